@@ -11,9 +11,9 @@ from experiments.design import check_design
 from experiments.errors import SweepError
 from experiments.grids import Grid, expand
 from experiments.user_code import UserCode
-from experiments.work import MESA_TABLES, SEED_LIMIT, Job
+from experiments.work import MESA_TABLES, Job
 from models.catalog import ModelInfo, catalog
-from models.parameters import in_words, suggest
+from models.parameters import SEED_LIMIT, in_words, suggest
 
 MAX_RUNS = 10**9  # in a cell
 

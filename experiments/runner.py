@@ -121,7 +121,6 @@ def carry_out(
                 from experiments.plots import draw_plots
 
                 draw_plots(summary, design, out / "plots", experiment.sampled)
-            # PLOTS
     return summary
 
 

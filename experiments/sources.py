@@ -3,11 +3,11 @@
 import ast
 import hashlib
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from models.catalog import catalog
+from networks.imports import imported_names
 
 ROOT = Path(__file__).resolve().parent.parent
 PACKAGES = ("agents", "models", "networks", "rules")
@@ -48,18 +48,9 @@ def _source(module: str) -> _Source:
     spec = getattr(sys.modules.get(module), "__spec__", None)
     if module not in _sources or _sources[module].spec is not spec:
         text = (ROOT / _file(module)).read_text(encoding="utf-8")
-        imports = [name for name in _imported_names(text) if _is_ours(name)]
+        imports = [name for name in imported_names(ast.walk(ast.parse(text))) if _is_ours(name)]
         _sources[module] = _Source(spec, hashlib.sha256(text.encode()).hexdigest(), imports)
     return _sources[module]
-
-
-def _imported_names(text: str) -> Iterator[str]:
-    for node in ast.walk(ast.parse(text)):
-        if isinstance(node, ast.ImportFrom):
-            yield str(node.module)
-            yield from (f"{node.module}.{each.name}" for each in node.names)
-        elif isinstance(node, ast.Import):
-            yield from (each.name for each in node.names)
 
 
 def _is_ours(name: str) -> bool:

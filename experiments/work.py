@@ -12,10 +12,9 @@ from typing import Any, NamedTuple
 from experiments.errors import SweepError
 from experiments.sources import differing, source_hashes
 from models.catalog import catalog
-from models.parameters import Parameters
+from models.parameters import SEED_LIMIT, Parameters
 
 MESA_TABLES = {"steps": "get_model_vars_dataframe", "agents": "get_agent_vars_dataframe"}
-SEED_LIMIT = 10**15  # a spreadsheet keeps 15 digits
 
 # Past either limit, a worker hands back what it has done, and the rest is dealt out again.
 MOST_SECONDS = 1.0

@@ -14,6 +14,8 @@ from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+SEED_LIMIT = 10**15  # of the seeds that we draw: a spreadsheet keeps 15 digits
+
 _show = reprlib.Repr()
 _show.maxstring = _show.maxother = 80
 

@@ -7,11 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from models.parameters import ParameterError
+from models.parameters import SEED_LIMIT, ParameterError
 from networks import Network
 from networks.streams import stream
-
-SEED_LIMIT = 10**15  # of the seeds that we draw: a spreadsheet keeps 15 digits
 
 
 def as_seed(rng: Any) -> int:

@@ -18,6 +18,8 @@ import numpy as np
 from filelock import FileLock
 from numba.core.caching import FunctionCache
 
+from networks.imports import imported_names
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _COMPILED_PACKAGES = ("networks.", "rules.")
@@ -65,21 +67,11 @@ def _fingerprint(module_name: str) -> str:
     if not hasattr(spec, "fingerprint"):
         source = Path(spec.origin).read_bytes()
         digest = hashlib.sha256(source)
-        for name in _imported_names(source):
+        for name in imported_names(ast.parse(source).body):
             if name.startswith(_COMPILED_PACKAGES) and name in sys.modules:
                 digest.update(_fingerprint(name).encode())
         spec.fingerprint = digest.hexdigest()
     return spec.fingerprint
-
-
-def _imported_names(source: bytes) -> list[str]:
-    names = []
-    for node in ast.parse(source).body:
-        if isinstance(node, ast.ImportFrom):
-            names += [str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)]
-        elif isinstance(node, ast.Import):
-            names += [alias.name for alias in node.names]
-    return names
 
 
 class _SourceCache(FunctionCache):
