@@ -46,13 +46,13 @@ CENSUS = {
     size: Study(f"census-{size}", "media-bias", {"network": mixed_networks(size)}, runs, full_runs)
     for size, runs, full_runs in (
         (3, 300, PAPER_CENSUS_RUNS),
-        (4, 300, 5000),
-        (5, 10, 300),
+        (4, 300, PAPER_CENSUS_RUNS),
+        (5, 10, 1000),
     )
 }
 
-# The paper goes on until 100 runs have an intermittent agent. We stop at a number of runs instead,
-# and allow more at the two ends, where few runs have one.
+# The paper goes on until 100 runs have an intermittent agent. We fix a number of runs that
+# gives at least as many, which takes far more at the two ends, where few runs have one.
 SHARES = [0.01, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.99]
 LARGE_NETWORKS = tuple(
     Study(
@@ -64,9 +64,9 @@ LARGE_NETWORKS = tuple(
         tables=ERA_TABLES,
     )
     for name, shares, runs, full_runs in (
-        ("mixed-hundreds", SHARES[1:-1], 8, 50),
-        ("hostile-hundreds", SHARES[-1:], 50, 400),
-        ("friendly-hundreds", SHARES[:1], 100, 1000),
+        ("mixed-hundreds", SHARES[1:-1], 8, 130),
+        ("hostile-hundreds", SHARES[-1:], 50, 500),
+        ("friendly-hundreds", SHARES[:1], 100, 6500),
     )
 )
 
