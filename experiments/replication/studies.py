@@ -1,7 +1,9 @@
 """A study is one sweep, at two scales. Its results are read back from the sweep's folder."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,7 @@ import pandas as pd
 from experiments import SweepError, read_table, sweep
 from experiments.design import check_design
 from experiments.grids import Grid
+from experiments.pieces import Pieces
 from models.catalog import catalog
 
 Cell = dict[str, Any]
@@ -85,6 +88,17 @@ class Results:
         """The rows of a further table that belong to these runs."""
         rows = self._read(study, name)
         return rows[rows["seed"].isin(runs["seed"])]
+
+    def table_by_run(
+        self, study: Study, name: str, runs: pd.DataFrame
+    ) -> Iterator[tuple[int, pd.DataFrame]]:
+        """As `table`, but a seed and its rows at a time, for a table too large to hold."""
+        batches = Pieces(self._folder(study) / f"{name}.parquet").batches()
+        parts = (part for rows in batches for part in rows.to_pandas().groupby("seed", sort=False))
+        wanted = set(runs["seed"])
+        for seed, own in groupby(parts, itemgetter(0)):  # a run's rows are stored together
+            if seed in wanted:
+                yield seed, pd.concat(rows for _, rows in own)
 
     def _folder(self, study: Study) -> Path:
         return self.out / "sweeps" / study.model / study.name

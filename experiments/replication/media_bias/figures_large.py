@@ -14,9 +14,10 @@ from experiments.replication.drawing import (
 )
 from experiments.replication.estimates import rate
 from experiments.replication.media_bias import fits, large_networks
+from experiments.replication.media_bias.dwell_times import lengths
 from experiments.replication.media_bias.figures_dwell import draw_histogram
 from experiments.replication.media_bias.large_networks import KINDS, pooled
-from experiments.replication.media_bias.studies import SHARES
+from experiments.replication.media_bias.studies import LONG_HUNDRED, SHARES
 from experiments.replication.studies import Results
 
 BOX_WIDTH = 0.05
@@ -74,10 +75,11 @@ def exponents(figure: Figure, results: Results) -> None:
 
 
 def outliers(figure: Figure, results: Results) -> None:
-    agents = large_networks.agents(results).query("q == 0.5")
+    eras = results.table(LONG_HUNDRED, "dwell_times", results.runs(LONG_HUNDRED))
 
     def worst_fitted(kind: str) -> list[np.ndarray]:
-        long = [times for times in agents[f"{kind}_lengths"] if len(times) >= OUTLIER_ERAS]
+        by_agent = (lengths(own, kind) for _, own in eras.groupby("agent"))
+        long = [times for times in by_agent if len(times) >= OUTLIER_ERAS]
         return sorted(long, key=fits.distance_from_both, reverse=True)
 
     stable, turbulent = worst_fitted("stable"), worst_fitted("turbulent")
@@ -128,8 +130,8 @@ PLOTS = (
     Plot(
         "outliers",
         "Dwell times that fit neither an exponential nor a power law",
-        "Figure 12: the agents furthest from both, of those with 200 eras or more at q = 0.5, "
-        "over 10⁶ steps (the paper's run has 10⁷). Whiskers are one standard error.",
+        "Figure 12: the agents furthest from both, of those with 200 eras or more in one run of "
+        "10⁷ steps at q = 0.5. Whiskers are one standard error.",
         outliers,
         (12, 4.2),
     ),

@@ -19,7 +19,7 @@ from experiments.replication.media_bias.studies import LARGE_NETWORKS, SHARES
 from experiments.replication.studies import Results
 
 KINDS = ("stable", "turbulent")
-_PER_KIND = ("lengths", "exponential", "log_exponent", "exponential_before_gap")
+_PER_KIND = ("mean", "exponential", "log_exponent", "exponential_before_gap")
 _COLUMNS = ["q", "seed", "has_ally", *(f"{k}_{part}" for k in KINDS for part in _PER_KIND)]
 
 
@@ -44,29 +44,27 @@ def agents(results: Results) -> pd.DataFrame:
     for study in LARGE_NETWORKS:
         runs = results.runs(study).query("n_intermittent > 0")
         behavior = results.table(study, "behavior", runs).query("label == 'intermittent'")
-        eras = results.table(study, "dwell_times", runs).groupby(["seed", "agent"])
-        for run in runs.itertuples():
-            graph = study.start({"opponent_share": run.opponent_share}, run.seed).network.to_graph()
-            for agent in behavior["agent"][behavior["seed"] == run.seed]:
-                own = eras.get_group((run.seed, agent))
+        intermittent = behavior.groupby("seed")["agent"].agg(list)
+        share_of = runs.set_index("seed")["opponent_share"]
+        for seed, eras in results.table_by_run(study, "dwell_times", runs):
+            q = share_of[seed]
+            graph = study.start({"opponent_share": q}, seed).network.to_graph()
+            for agent, own in eras[eras["agent"].isin(intermittent[seed])].groupby("agent"):
                 fitted = [part for kind in KINDS for part in _fitted(lengths(own, kind))]
-                rows.append((run.opponent_share, run.seed, bool(linked(graph, agent, +1)), *fitted))
+                rows.append((q, seed, bool(linked(graph, agent, +1)), *fitted))
     table = pd.DataFrame(rows, columns=_COLUMNS)
-    means = {
-        kind: table[f"{kind}_lengths"].map(lambda x: x.mean() if len(x) else nan) for kind in KINDS
-    }
     both = table["stable_exponential"] & table["turbulent_exponential"]
+    is_briefer = table["stable_mean"] < table["turbulent_mean"]
     return table.assign(
-        both_exponential=both,
-        stable_is_briefer=(means["stable"] < means["turbulent"]).astype(float).where(both),
-        turbulent_mean=means["turbulent"],
+        both_exponential=both, stable_is_briefer=is_briefer.astype(float).where(both)
     )
 
 
-def _fitted(dwell_times: np.ndarray) -> tuple[np.ndarray, bool, float, bool]:
+def _fitted(dwell_times: np.ndarray) -> tuple[float, bool, float, bool]:
+    average = dwell_times.mean() if len(dwell_times) else nan
     fit = fits.exponential_fit(dwell_times)
     size = np.log10(-fit.slope) if fit.is_good else nan
-    return dwell_times, fit.is_good, size, fits.exponential_fit_before_gap(dwell_times).is_good
+    return average, fit.is_good, size, fits.exponential_fit_before_gap(dwell_times).is_good
 
 
 def pooled(
@@ -75,8 +73,7 @@ def pooled(
     """A statistic over the intermittent agents that have the quantity: a column, or a sum."""
     table = agents(results)
     table = table[table["q"].isin(at)]
-    numbers = table.select_dtypes(exclude=object).astype(float)
-    values = pd.Series(numbers.eval(quantity) if len(table) else [], table.index, float).dropna()
+    values = table.astype(float).eval(quantity).dropna()
     by_run = [run.to_numpy() for _, run in values.groupby(table["seed"])]
     return bootstrap(
         np.arange(len(by_run)), lambda drawn: statistic(np.concatenate([by_run[i] for i in drawn]))

@@ -69,5 +69,13 @@ LARGE_NETWORKS = tuple(
         ("friendly-hundreds", SHARES[:1], 100, 6500),
     )
 )
+LONG_HUNDRED = Study(
+    "long-hundred",
+    "media-bias",
+    {"opponent_share": 0.5, "max_steps": LONG_RUN},
+    runs=1,
+    full_runs=1,
+    tables=("dwell_times",),
+)
 
-STUDIES = (DIE, UNMIXED, LONG_RUNS, *CENSUS.values(), *LARGE_NETWORKS)
+STUDIES = (DIE, UNMIXED, LONG_RUNS, *CENSUS.values(), *LARGE_NETWORKS, LONG_HUNDRED)
