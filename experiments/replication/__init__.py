@@ -31,7 +31,7 @@ def replicate(
     scheduler: str | None = None,
     seed: int | None = None,
 ) -> pd.DataFrame:
-    """Write `report.html`, `claims.csv` and the figures to `out`, and return the claims.
+    """Write `report.html`, `claims.csv`, the figures and the tables to `out`; return the claims.
 
     papers: names from `PAPERS`; none means all.
     full: use the full scale. Runs that `out` already holds are not done again.
@@ -44,10 +44,11 @@ def replicate(
             raise SweepError(f"there is no paper {name!r}.{hint}")
     chosen = [paper for name, paper in PAPERS.items() if name in names or not names]
     results = Results(Path(out), full=full)
-    for paper in chosen:
-        for study in paper.studies:
-            results.gather(study, DEFAULT_SEED if seed is None else seed, workers, scheduler)
-    print("Testing the claims and drawing the figures.")
+    studies = [study for paper in chosen for study in paper.studies]
+    for number, study in enumerate(studies, start=1):
+        print(f"Study {number} of {len(studies)}: {study.model}/{study.name}", flush=True)
+        results.gather(study, DEFAULT_SEED if seed is None else seed, workers, scheduler)
+    print("Testing the claims and drawing the figures.", flush=True)
     claims = write_report(chosen, results)
     counts = ", ".join(f"{(claims['verdict'] == verdict).sum()} {verdict}" for verdict in VERDICTS)
     print(f"Of {len(claims)} claims: {counts}. See {results.out / 'report.html'}")

@@ -1,4 +1,4 @@
-"""Turns stored results into `claims.csv`, the figures and `report.html`."""
+"""Turns stored results into `claims.csv`, the figures, the tables and `report.html`."""
 
 import base64
 from collections.abc import Sequence
@@ -10,19 +10,22 @@ import pandas as pd
 from experiments.replication.paper import Paper
 from experiments.replication.studies import Results
 from experiments.replication.verdicts import VERDICTS
+from experiments.summary import write_csv
 
 
 def write_report(papers: Sequence[Paper], results: Results) -> pd.DataFrame:
     claims = pd.DataFrame(
         {"paper": paper.name, **claim.check(results)} for paper in papers for claim in paper.claims
     )
-    claims.to_csv(results.out / "claims.csv", index=False)
+    write_csv(claims, results.out / "claims.csv")
     images = {}
     for paper in papers:
         for plot in paper.plots:
             path = results.out / "figures" / f"{paper.name}-{plot.name}.png"
             plot.save(results, path, paper.stamp)
             images[plot] = base64.b64encode(path.read_bytes()).decode()
+        for table in paper.tables:
+            write_csv(table.make(results), results.out / f"{paper.name}-{table.name}.csv")
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from experiments import SweepError, arguments
+from experiments import SweepError, arguments, pieces
 from experiments.replication import PAPERS, replicate
 from experiments.replication.echo_chamber import studies as cascades
 from experiments.replication.election import studies as elections
 from experiments.replication.media_bias import studies as learners
-from experiments.replication.studies import Results
+from experiments.replication.studies import Results, Study
 
 
 def with_runs(monkeypatch, runs):
@@ -68,6 +68,33 @@ def test_a_cell_is_told_from_those_that_differ_in_any_parameter(tmp_path, monkey
         results.cell(study, elections.FIXED | {"confidence": 123})
 
 
+def test_a_table_read_a_run_at_a_time_has_the_same_rows(tmp_path, monkeypatch):
+    monkeypatch.setattr(pieces, "BATCH_ROWS", 100)  # so that each run spans several batches
+    grid = {"network": ["type_a", "type_b"], "priors": "figure"}
+    study = Study("eras", "media-bias", grid, runs=3, full_runs=4, tables=("dwell_times",))
+    Results(tmp_path, full=True).gather(study, seed=1, workers=1, scheduler=None)
+    results = Results(tmp_path, full=False)
+    runs = results.runs(study)
+    by_run = list(results.table_by_run(study, "dwell_times", runs))
+    assert [seed for seed, _ in by_run] == list(runs["seed"])
+    for (_, rows), run in zip(by_run, runs.itertuples(), strict=True):
+        direct = study.rerun({"network": run.network, "priors": "figure"}, run.seed).dwell_times()
+        assert list(rows["length"]) == list(direct["length"])
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("name", PAPERS)
+def test_one_run_of_everything_gives_every_output(tmp_path, monkeypatch, name):
+    """Rare cases are then missing, as they may be at the default scale with another seed."""
+    with_runs(monkeypatch, 1)
+    paper = PAPERS[name]
+    claims = replicate([name], out=tmp_path)
+    assert len(claims) == len(paper.claims)
+    assert "inconclusive" in set(claims["verdict"])
+    assert len(list(tmp_path.glob("figures/*.png"))) == len(paper.plots)
+    assert len(list(tmp_path.glob(f"{name}-*.csv"))) == len(paper.tables)
+
+
 def test_the_report_holds_every_claim_and_figure_and_a_rerun_adds_no_runs(tmp_path, monkeypatch):
     with_runs(monkeypatch, 6)
     paper = replace(PAPERS["election"], plots=PAPERS["election"].plots[-2:])
@@ -82,10 +109,10 @@ def test_the_report_holds_every_claim_and_figure_and_a_rerun_adds_no_runs(tmp_pa
     assert page.count("data:image/png;base64,") == len(list(tmp_path.glob("figures/*.png"))) == 2
     assert "calibrated reconstruction" in page
 
-    pieces = {path: path.stat().st_mtime_ns for path in tmp_path.glob("sweeps/*/*/runs.parquet/*")}
+    written = {path: path.stat().st_mtime_ns for path in tmp_path.glob("sweeps/*/*/runs.parquet/*")}
     assert replicate(["election"], out=tmp_path, workers=1).equals(claims)
-    assert pieces
-    assert all(path.stat().st_mtime_ns == time for path, time in pieces.items())
+    assert written
+    assert all(path.stat().st_mtime_ns == time for path, time in written.items())
 
 
 def test_an_unknown_paper_is_refused_before_anything_runs(tmp_path):

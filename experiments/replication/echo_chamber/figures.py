@@ -165,7 +165,7 @@ def _published(axes: Axes, points: Mapping[int, float]) -> None:
 def _density_axis(axes: Axes) -> None:
     axes.set(xscale="log", xlabel="Density (ties over users)")
     low, high = axes.get_xlim()
-    axes.set_xticks([x for x in (0.005, 0.02, 0.05, 0.2, 0.5) if low <= x <= high])
+    axes.set_xticks([x for x in (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5) if low <= x <= high])
     axes.minorticks_off()
     style.as_percent(axes.xaxis)
 

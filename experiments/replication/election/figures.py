@@ -99,7 +99,10 @@ def fans(figure: Figure, results: Results) -> None:
     axes = figure.subplots()
     cases = {"All elections": "", "The target wins": "target_won", "The ghost wins": "ghost_won"}
     bars(axes, list(cases), {"": [fans_above_average(results, when) for when in cases.values()]})
-    axes.set(ylabel="Elections in which the ghost's supporters\nare above average", ylim=(0, 1))
+    axes.set(
+        ylabel="Elections in which the ghost's supporters\nare more confident than average",
+        ylim=(0, 1),
+    )
 
 
 def controls(figure: Figure, results: Results) -> None:

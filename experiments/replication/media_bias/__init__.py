@@ -1,6 +1,9 @@
 """The media-bias paper: beliefs that are stable and turbulent by turns."""
 
+from functools import partial
+
 from experiments.replication.media_bias import (
+    census,
     claims_dwell,
     claims_large,
     claims_small,
@@ -8,9 +11,10 @@ from experiments.replication.media_bias import (
     figures_census,
     figures_dwell,
     figures_large,
+    new_types,
 )
 from experiments.replication.media_bias.studies import STUDIES
-from experiments.replication.paper import Paper
+from experiments.replication.paper import Paper, Table
 
 PAPER = Paper(
     name="media-bias",
@@ -22,9 +26,8 @@ PAPER = Paper(
     remark=(
         "The paper does not say how many stable eras make an agent intermittent; we use 50, which "
         "was calibrated to its census. It sorts Types A, B and C by eye, and we by a rule on the "
-        "beliefs that break each era. Even at full scale, two studies are smaller than the "
-        "paper's: it runs each network of four 10,000 times, and has 100 runs with intermittency "
-        "at each share q of opponents among 100 agents. Our numbers of runs follow the figures."
+        "beliefs that break each era. Counts of networks have no interval, and many rest on a "
+        "single run, so another seed gives other counts."
     ),
     studies=STUDIES,
     claims=(
@@ -40,5 +43,20 @@ PAPER = Paper(
         *figures_beliefs.PLOTS,
         *figures_dwell.PLOTS,
         *figures_large.PLOTS,
+    ),
+    tables=(
+        *(
+            Table(
+                f"census-{size}",
+                f"every network of {size} agents, with its rate of intermittency and its types.",
+                partial(census.networks, size=size),
+            )
+            for size in (4, 5)
+        ),
+        Table(
+            "untyped-runs",
+            "five-agent runs of no type, with their seeds and the two biases in play.",
+            new_types.extended,
+        ),
     ),
 )

@@ -35,20 +35,30 @@ def intermittent_runs(results: Results, size: int) -> pd.DataFrame:
 
 
 @cache
-def intermittent_networks(results: Results, size: int) -> pd.DataFrame:
-    """A row per network that ever had an intermittent agent, the most often first: its `rate`
-    with `low` and `high`, its commonest `type`, and its commonest number of such `agents`."""
-    rows = {}
+def networks(results: Results, size: int) -> pd.DataFrame:
+    """A row per network, the most often intermittent first: that `rate` with `low` and `high`, the
+    runs with an agent of each type, the commonest `type`, and the commonest number of `agents`."""
+    rows = []
     for network, runs in results.runs(CENSUS[size]).groupby("network"):
-        found = runs.query("n_intermittent > 0")
-        if len(found):
-            share, low, high, _ = rate(runs["any_intermittent"])
-            kind = max(TYPES, key=lambda name: found[TYPE_COUNTS[name]].sum())
-            rows[network] = share, low, high, kind, found["n_intermittent"].mode()[0]
-    columns = ["rate", "low", "high", "type", "agents"]
-    return pd.DataFrame.from_dict(rows, "index", columns=columns).sort_values(
-        "rate", ascending=False, kind="stable"
-    )
+        share, low, high, count = rate(runs["any_intermittent"])
+        row = {"network": network, "runs": count, "rate": share, "low": low, "high": high}
+        row |= {f"runs_{kind}": np.count_nonzero(runs[n]) for kind, n in TYPE_COUNTS.items()}
+        if share:
+            row["type"] = max(TYPES, key=lambda kind: runs[TYPE_COUNTS[kind]].sum())
+            row["agents"] = runs["n_intermittent"][runs["any_intermittent"]].mode()[0]
+        rows.append(row)
+    columns = ["network", "runs", "rate", "low", "high", *(f"runs_{kind}" for kind in TYPES)]
+    table = pd.DataFrame(rows, columns=[*columns, "type", "agents"]).astype({"agents": "Int64"})
+    return table.sort_values("rate", ascending=False, kind="stable")
+
+
+def intermittent_networks(results: Results, size: int) -> pd.DataFrame:
+    return networks(results, size).query("rate > 0").set_index("network")
+
+
+def runs_to_find(results: Results, size: int) -> np.ndarray:
+    """How many runs of each intermittent network it took to see that, in rising order."""
+    return np.sort(intermittent_runs(results, size).groupby("network")["replicate"].min()) + 1
 
 
 def count_all_networks(results: Results) -> Estimate:
@@ -88,7 +98,7 @@ def replay(run: Any, **changes: Any) -> Any:
 @cache
 def cases(results: Results, size: int, kind: str, network: str | None = None) -> pd.DataFrame:
     """The first runs that have `agents` of a type, with the `stable` eras of the `agent` that has
-    the most."""
+    the most, and the `wrong_bias`: of the biases at which the agents end, the furthest off."""
     runs = intermittent_runs(results, size).query(f"{TYPE_COUNTS[kind]} > 0")
     runs = runs if network is None else runs[runs["network"] == census_name(network)]
     rows = []
@@ -98,8 +108,12 @@ def cases(results: Results, size: int, kind: str, network: str | None = None) ->
         typed = behavior[behavior["type"] == kind]
         place, agents = typed["eras"].idxmax(), typed["agent"]
         places, _, lengths = simulation.stable_eras().T
-        rows.append((run.network, run.seed, list(agents), agents[place], lengths[places == place]))
-    return pd.DataFrame(rows, columns=["network", "seed", "agents", "agent", "stable"])
+        stable = lengths[places == place]
+        peaks = simulation.state.beliefs.argmax(axis=1)
+        wrong_bias = simulation.theta[peaks[np.abs(peaks - simulation.true_bin).argmax()]]
+        rows.append((run.network, run.seed, list(agents), agents[place], stable, wrong_bias))
+    columns = ["network", "seed", "agents", "agent", "stable", "wrong_bias"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def has_two_allies_and_an_opponent(graph: nx.Graph, agent: int) -> bool:

@@ -1,5 +1,6 @@
 """The six-sided die of Appendix C."""
 
+import numpy as np
 import pandas as pd
 
 from experiments.replication.estimates import Estimate, rate
@@ -11,6 +12,18 @@ def learning_times(results: Results, cell: Cell) -> pd.DataFrame:
     """Runs × agents, with a gap for an agent that has not settled."""
     behavior = results.table(DIE, "behavior", results.cell(DIE, cell))
     return behavior.pivot(index="seed", columns="agent", values="learning_time")
+
+
+def first_settling_times(results: Results, cell: Cell) -> np.ndarray:
+    """In each run, the step by which every agent had begun a stable era, even one that broke."""
+    times = []
+    for seed in results.cell(DIE, cell)["seed"]:
+        simulation = DIE.rerun(cell, seed)
+        firsts = simulation.behavior()["learning_time"].to_numpy(copy=True)
+        places, starts, _ = simulation.stable_eras().T
+        np.fmin.at(firsts, places, starts)
+        times.append(firsts.max())
+    return np.array(times)
 
 
 def all_settle(results: Results, cell: Cell) -> Estimate:

@@ -1,11 +1,13 @@
-"""Beliefs in single runs: Figures 3, 8 and 9."""
+"""Beliefs in single runs (Figures 3, 8 and 9), and how typical the die's runs are."""
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from experiments import style
-from experiments.replication.drawing import Plot, legend_below
+from experiments.replication.drawing import Plot, curve, legend_below
+from experiments.replication.estimates import rate
 from experiments.replication.media_bias import sketches, studies
+from experiments.replication.media_bias.die import first_settling_times, learning_times
 from experiments.replication.media_bias.studies import DIE, LONG_RUN, LONG_RUNS
 from experiments.replication.studies import Results
 from models.media_bias import priors
@@ -71,6 +73,30 @@ def die(figure: Figure, results: Results) -> None:
     legend_below(figure, panels[0, 2])
 
 
+def settling(figure: Figure, results: Results) -> None:
+    panels = figure.subplots(1, 2, sharey=True)
+    pairs = (
+        ("Two allies", studies.DIE_ALLIES, 2841),
+        ("Two opponents", studies.DIE_OPPONENTS, 3508),
+    )
+    steps = range(0, 10_001, 50)
+    for axes, (title, cell, published) in zip(panels, pairs, strict=True):
+        readings = {
+            "For good, as the paper defines it": learning_times(results, cell).max(
+                axis=1, skipna=False
+            ),
+            "For at least 100 steps": first_settling_times(results, cell),
+        }
+        for label, times in readings.items():
+            curve(axes, steps, [rate(times < step) for step in steps], label=label)
+        axes.axvline(published, color=style.BLACK, linestyle="--", label="The paper's run")
+        axes.set(title=title, xlabel="Step")
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+    panels[0].set_ylabel("Runs in which both have settled")
+    style.as_percent(panels[0].yaxis)
+    legend_below(figure, panels[0])
+
+
 PLOTS = (
     Plot(
         "type-a",
@@ -87,5 +113,13 @@ PLOTS = (
         "Figure 9: one run of each network, with the same throws. The allies' lines coincide.",
         die,
         (11, 6),
+    ),
+    Plot(
+        "die-settling",
+        "When two agents with a die settle",
+        "Past the paper: where Figure 9's learning times fall among many runs. The claims use the "
+        "paper's definition; the other reading was tried after that had failed for the allies.",
+        settling,
+        (10, 4.6),
     ),
 )

@@ -3,6 +3,7 @@
 from math import ceil
 
 import numpy as np
+import pandas as pd
 from matplotlib.figure import Figure
 
 from experiments import style
@@ -16,30 +17,57 @@ from experiments.replication.drawing import (
 from experiments.replication.estimates import rate
 from experiments.replication.media_bias import census, new_types, sketches
 from experiments.replication.media_bias.signed_networks import census_name, mixed_networks
-from experiments.replication.media_bias.studies import CENSUS, FIGURE_NETWORKS
+from experiments.replication.media_bias.studies import CENSUS, FIGURE_NETWORKS, PAPER_CENSUS_RUNS
 from experiments.replication.studies import Results
 from rules.eras import TYPES
 
-GALLERY_COLUMNS = 6
+GALLERY_COLUMNS = 7
+EXAMPLES_OF_A_TYPE = 3
 TYPE_COLORS = dict(zip(TYPES, style.PALETTE, strict=False))
 TYPE_NAMES = {kind: "No type" if kind == "other" else f"Type {kind}" for kind in TYPES}
 USUAL_MIN_ERAS = 50
+PUBLISHED_NETWORKS = 15
 
 
 def gallery(figure: Figure, results: Results) -> None:
     networks = census.intermittent_networks(results, 4)
-    runs = census.intermittent_runs(results, 4)
+    _draw_gallery(figure, networks, census.intermittent_runs(results, 4), GALLERY_COLUMNS)
+
+
+def gallery_of_five(figure: Figure, results: Results) -> None:
+    by_type = census.intermittent_networks(results, 5).groupby("type")
+    networks = by_type.head(EXAMPLES_OF_A_TYPE).sort_values("type", kind="stable")
+    _draw_gallery(figure, networks, census.intermittent_runs(results, 5), 2 * EXAMPLES_OF_A_TYPE)
+
+
+def _draw_gallery(figure: Figure, networks: pd.DataFrame, runs: pd.DataFrame, columns: int) -> None:
     in_figure_2 = {census_name(name): kind.lower() for kind, name in FIGURE_NETWORKS.items()}
-    rows = max(2, ceil(len(networks) / GALLERY_COLUMNS))
+    rows = max(2, ceil(len(networks) / columns))
     for place, (network, found) in enumerate(networks.iterrows(), start=1):
         typical = runs[(runs["network"] == network) & (runs[census.TYPE_COUNTS[found["type"]]] > 0)]
-        axes = figure.add_subplot(rows, GALLERY_COLUMNS, place)
+        axes = figure.add_subplot(rows, columns, place)
         sketches.draw_network(axes, census.replay(typical.iloc[0]))
         name = TYPE_NAMES[found["type"]]
         name += f", Fig. 2({in_figure_2[network]})" if network in in_figure_2 else ""
-        interval = f"{100 * found['low']:.2f}–{100 * found['high']:.2f}"
-        axes.set_title(f"{name}\n{found['rate']:.2%} ({interval})", fontsize="small")
+        digits = 2 if found["rate"] < 0.01 else 1
+        share, low, high = (f"{100 * found[part]:.{digits}f}" for part in ("rate", "low", "high"))
+        axes.set_title(f"{name}\n{share}% ({low}–{high})", fontsize="small")
     figure.legend(handles=sketches.network_key(), loc="outside lower center", ncols=5)
+
+
+def discovery(figure: Figure, results: Results) -> None:
+    panels = figure.subplots(1, 2)
+    for axes, size, name in zip(panels, (4, 5), ("four", "five"), strict=True):
+        needed, done = census.runs_to_find(results, size), results.replicates(CENSUS[size])
+        runs = np.arange(1, done + 1)
+        axes.step(runs, np.searchsorted(needed, runs, "right"), where="post", label="Measured")
+        axes.set(xscale="log", xlabel="Runs of each network", ylim=(0, None))
+        axes.set_ylabel("Networks with an intermittent run")
+        axes.set_title(f"The {len(mixed_networks(size))} networks of {name}")
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+    panels[0].plot(PAPER_CENSUS_RUNS, PUBLISHED_NETWORKS, label="Published", **PUBLISHED_MARK)
+    panels[0].set_ylim(0, 1.05 * max(PUBLISHED_NETWORKS, len(census.runs_to_find(results, 4))))
+    panels[0].legend(loc="upper left")
 
 
 def thresholds(figure: Figure, results: Results) -> None:
@@ -51,7 +79,7 @@ def thresholds(figure: Figure, results: Results) -> None:
         found.step(levels, counts, where="mid", label=f"{len(most)} networks of {name}")
     eras = results.runs(CENSUS[4], {"network": census_name("type_a")})["most_eras"]
     curve(often, levels, [rate(eras >= level) for level in levels], label="Measured")
-    found.plot([USUAL_MIN_ERAS] * 2, [15, 0], label="Published", **PUBLISHED_MARK)
+    found.plot([USUAL_MIN_ERAS] * 2, [PUBLISHED_NETWORKS, 0], label="Published", **PUBLISHED_MARK)
     often.plot(USUAL_MIN_ERAS, 0.25, label="Published", **PUBLISHED_MARK)
     found.set_ylabel("Networks with an intermittent run")
     often.set(ylabel="Intermittent runs in Figure 2(a)'s network", ylim=(0, 1))
@@ -63,7 +91,7 @@ def thresholds(figure: Figure, results: Results) -> None:
 
 
 def five_agents(figure: Figure, results: Results) -> None:
-    ranked, kinds = figure.subplots(1, 2)
+    ranked, kinds = figure.subplots(1, 2, width_ratios=(1, 1.2))
     networks = census.intermittent_networks(results, 5)
     networks = networks.assign(rank=np.arange(len(networks)) + 1)
     ranked.vlines(networks["rank"], networks["low"], networks["high"], color="#DDDDDD", zorder=1)
@@ -103,7 +131,6 @@ def new_type(figure: Figure, results: Results) -> None:
     case = found[found["network"] == found["network"].mode()[0]].iloc[0]
     finished = census.replay(case)
     sketches.draw_network(network, finished, numbered=True)
-    network.set_title(case["network"], fontsize="x-small")
     steps = range(80_000, 100_001, 5)
     history = sketches.history(CENSUS[5].start({"network": case["network"]}, case["seed"]), steps)
     place = case["agent"] - 1
@@ -130,7 +157,7 @@ PLOTS = (
         "Figures 2 and 11. Each network has its commonest type, and the share of its runs with an "
         "intermittent agent. Agents are marked as they behaved in the first run of that type.",
         gallery,
-        (11, 7),
+        (12, 7.5),
     ),
     Plot(
         "min-eras",
@@ -141,12 +168,27 @@ PLOTS = (
         (10, 4.5),
     ),
     Plot(
+        "discovery",
+        "More runs find more networks",
+        "Past the paper. Most networks are intermittent so rarely that the count depends on how "
+        "long the census goes on.",
+        discovery,
+        (10, 4.5),
+    ),
+    Plot(
         "five-agents",
         "The census of five agents",
         "Past the paper: every connected network of five with both allies and opponents, for 10⁵ "
         "steps. A run can have agents of several types.",
         five_agents,
         (12, 4.8),
+    ),
+    Plot(
+        "gallery-of-five",
+        "The most often intermittent networks of five, by their commonest type",
+        "Past the paper, and drawn as the networks of four are.",
+        gallery_of_five,
+        (12, 5.6),
     ),
     Plot(
         "new-type",

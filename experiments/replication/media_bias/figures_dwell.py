@@ -6,11 +6,12 @@ from matplotlib.figure import Figure
 
 from experiments import style
 from experiments.replication.drawing import PUBLISHED_MARK, Plot, legend_below
-from experiments.replication.media_bias import dwell_times, fits, telling_apart
+from experiments.replication.media_bias import census, dwell_times, fits, telling_apart
 from experiments.replication.media_bias.dwell_times import lengths
 from experiments.replication.studies import Results
 
 PUBLISHED_QUARTILES = (-0.0055, -0.0034, -0.0026)
+PUBLISHED_EXPONENT = -0.0069  # of Figure 5(a)'s one run
 
 
 def draw_histogram(axes: Axes, times: np.ndarray, kind: str, *, log_bins: bool) -> None:
@@ -52,7 +53,7 @@ def _draw_fit(axes: Axes, fit: fits.Fit, is_power_law: bool) -> None:
 
 
 def collapse(figure: Figure, results: Results) -> None:
-    cumulative, exponents = figure.subplots(1, 2, width_ratios=(2, 1))
+    cumulative, exponents, by_bias = figure.subplots(1, 3, width_ratios=(3, 1, 3))
     samples = dwell_times.type_a_samples(results)
     for index, stable in enumerate(samples):
         label = "" if index else f"{len(samples)} runs"
@@ -63,10 +64,20 @@ def collapse(figure: Figure, results: Results) -> None:
     cumulative.set_xlabel("x: stable dwell time past 100 steps, over its mean")
     style.as_percent(cumulative.yaxis)
     cumulative.legend(loc="lower right")
-    exponents.boxplot([fits.stable_exponent(stable) for stable in samples], widths=0.4)
-    exponents.plot([1.3] * 3, PUBLISHED_QUARTILES, label="Published quartiles", **PUBLISHED_MARK)
+    cases = census.cases(results, 4, "A", "type_a")
+    slopes = [fits.stable_exponent(stable) for stable in samples]
+    exponents.boxplot(slopes, widths=0.4)
+    exponents.plot([1.35] * 3, PUBLISHED_QUARTILES, label="Published\nquartiles", **PUBLISHED_MARK)
     exponents.set(xticks=(), ylabel="Exponent (per step)")
     exponents.legend(loc="upper center", bbox_to_anchor=(0.5, 0))
+    by_bias.sharey(exponents)
+    by_bias.scatter(cases["wrong_bias"], slopes, s=14, alpha=0.5, label="One run")
+    by_bias.axhline(
+        PUBLISHED_EXPONENT, color=style.BLACK, linestyle="--", label="Figure 5(a)'s run"
+    )
+    by_bias.set_xlabel("The wrong bias that rivals the true 0.6")
+    by_bias.tick_params(labelleft=False)
+    by_bias.legend(loc="lower center")
 
 
 def telling(figure: Figure, results: Results) -> None:
@@ -103,9 +114,10 @@ PLOTS = (
     Plot(
         "type-a-exponents",
         "Type A's stable dwell times, from random priors",
-        "Figure 6. The box spans the quartiles, and its whiskers 1.5 times that.",
+        "Figure 6. The box spans the quartiles, and its whiskers 1.5 times that. The last panel is "
+        "ours: the exponent follows from which wrong bias the priors leave in play.",
         collapse,
-        (10, 4.8),
+        (12, 4.8),
     ),
     Plot(
         "telling-apart",

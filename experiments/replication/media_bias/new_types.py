@@ -6,12 +6,14 @@ import numpy as np
 import pandas as pd
 
 from experiments.replication.estimates import Estimate, rate
-from experiments.replication.media_bias import census
+from experiments.replication.media_bias import census, sketches
+from experiments.replication.media_bias.studies import CENSUS
 from experiments.replication.studies import Results
 from rules.eras import TYPE_MAJORITY, TYPES
 
 MOST_EXTENDED = 200
 EXTENDED_STEPS = 10**6
+SAMPLED_STEPS = range(10_000, 100_001, 500)  # by then, the beliefs have narrowed to a few bins
 
 
 @cache
@@ -20,24 +22,26 @@ def extended(results: Results) -> pd.DataFrame:
 
     An agent also has no type if its eras are split between A, B and C, so `unexplained` asks that
     most of the eras themselves fit none. `lasting` is true if they go on into the last tenth.
+    `home` and `rival` are the two biases that the agent believes most, on average.
     """
     runs = census.intermittent_runs(results, 5).query(census.OF_NO_TYPE)
     rows = []
     for run in runs.head(MOST_EXTENDED).itertuples():
-        place = int(census.replay(run).state.votes.sum(axis=1).argmax())
-        simulation = census.replay(run, max_steps=EXTENDED_STEPS)
+        simulation = CENSUS[5].start(
+            {"network": run.network, "max_steps": EXTENDED_STEPS}, run.seed
+        )
+        beliefs = sketches.history(simulation, SAMPLED_STEPS)["belief"].mean(axis=0)
+        place = int(simulation.state.votes.sum(axis=1).argmax())
+        home, rival = simulation.theta[np.argsort(-beliefs[place])[:2]].round(9)
+        simulation.run()
         votes = simulation.state.votes[place]
         places, starts, _ = simulation.stable_eras().T
-        rows.append(
-            (
-                run.network,
-                run.seed,
-                simulation.network.labels[place],
-                votes[TYPES.index("other")] >= TYPE_MAJORITY * votes.sum(),
-                np.any(starts[places == place] > 0.9 * EXTENDED_STEPS),
-            )
-        )
-    return pd.DataFrame(rows, columns=["network", "seed", "agent", "unexplained", "lasting"])
+        unexplained = votes[TYPES.index("other")] >= TYPE_MAJORITY * votes.sum()
+        lasting = np.any(starts[places == place] > 0.9 * EXTENDED_STEPS)
+        agent = simulation.network.labels[place]
+        rows.append((run.network, run.seed, agent, home, rival, unexplained, lasting))
+    columns = ["network", "seed", "agent", "home", "rival", "unexplained", "lasting"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def lasting_and_unexplained(results: Results) -> Estimate:
