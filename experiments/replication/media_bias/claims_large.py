@@ -28,7 +28,7 @@ from experiments.replication.verdicts import (
     within,
 )
 
-ENOUGH_RUNS = 30
+ENOUGH_RUNS = 100  # the paper's number, for each q
 
 COUNT_CLAIMS = (
     Claim(

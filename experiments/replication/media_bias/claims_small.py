@@ -17,7 +17,6 @@ from experiments.replication.media_bias.studies import (
 from experiments.replication.studies import Results
 from experiments.replication.verdicts import MOST, POSITIVE, Never, about, above, below, between
 
-ENOUGH_CASES = 30
 _TYPICAL = between(0.025, 0.975)
 
 
@@ -100,7 +99,7 @@ CENSUS_CLAIMS = (
             "§3.2",
             f"Type {kind} runs in which no such agent has {structure}",
             "none",
-            Never(ENOUGH_CASES),
+            Never(enough=census.MOST_CASES),
             partial(census.lacking, kind=kind, needed=needed),
         )
         for kind, structure, needed in (
