@@ -1,6 +1,6 @@
 """The censuses of four and five agents."""
 
-from math import ceil
+from math import ceil, sqrt
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ from experiments.replication.media_bias.studies import CENSUS, FIGURE_NETWORKS, 
 from experiments.replication.studies import Results
 from rules.eras import TYPES
 
-GALLERY_COLUMNS = 7
+GALLERY_SHAPE = 1.6  # columns over rows
 EXAMPLES_OF_A_TYPE = 3
 TYPE_COLORS = dict(zip(TYPES, style.PALETTE, strict=False))
 TYPE_NAMES = {kind: "No type" if kind == "other" else f"Type {kind}" for kind in TYPES}
@@ -31,16 +31,20 @@ PUBLISHED_NETWORKS = 15
 
 def gallery(figure: Figure, results: Results) -> None:
     networks = census.intermittent_networks(results, 4)
-    _draw_gallery(figure, networks, census.intermittent_runs(results, 4), GALLERY_COLUMNS)
+    columns = max(3, ceil(sqrt(GALLERY_SHAPE * len(networks))))
+    _draw_gallery(figure, results, 4, networks, columns)
 
 
 def gallery_of_five(figure: Figure, results: Results) -> None:
     by_type = census.intermittent_networks(results, 5).groupby("type")
     networks = by_type.head(EXAMPLES_OF_A_TYPE).sort_values("type", kind="stable")
-    _draw_gallery(figure, networks, census.intermittent_runs(results, 5), 2 * EXAMPLES_OF_A_TYPE)
+    _draw_gallery(figure, results, 5, networks, 2 * EXAMPLES_OF_A_TYPE)
 
 
-def _draw_gallery(figure: Figure, networks: pd.DataFrame, runs: pd.DataFrame, columns: int) -> None:
+def _draw_gallery(
+    figure: Figure, results: Results, size: int, networks: pd.DataFrame, columns: int
+) -> None:
+    runs = census.intermittent_runs(results, size)
     in_figure_2 = {census_name(name): kind.lower() for kind, name in FIGURE_NETWORKS.items()}
     rows = max(2, ceil(len(networks) / columns))
     for place, (network, found) in enumerate(networks.iterrows(), start=1):
@@ -52,7 +56,8 @@ def _draw_gallery(figure: Figure, networks: pd.DataFrame, runs: pd.DataFrame, co
         digits = 2 if found["rate"] < 0.01 else 1
         share, low, high = (f"{100 * found[part]:.{digits}f}" for part in ("rate", "low", "high"))
         axes.set_title(f"{name}\n{share}% ({low}–{high})", fontsize="small")
-    figure.legend(handles=sketches.network_key(), loc="outside lower center", ncols=5)
+    scale = f"Shares of {results.replicates(CENSUS[size]):,} runs a network, with 95% intervals"
+    figure.legend(handles=sketches.network_key(), title=scale, loc="outside lower center", ncols=5)
 
 
 def discovery(figure: Figure, results: Results) -> None:
@@ -99,8 +104,9 @@ def five_agents(figure: Figure, results: Results) -> None:
         own = networks[networks["type"] == kind]
         label = f"{TYPE_NAMES[kind]} ({len(own)})"
         ranked.scatter(own["rank"], own["rate"], s=14, color=color, label=label)
+    scale = f"{results.replicates(CENSUS[5]):,} runs each"
     ranked.set(
-        title=f"{len(networks)} of {len(mixed_networks(5))} networks show intermittency",
+        title=f"{len(networks)} of {len(mixed_networks(5))} networks are intermittent, in {scale}",
         xlabel="Networks, from the most often intermittent",
         ylabel="Runs with an intermittent agent",
         yscale="log",
