@@ -14,6 +14,7 @@ import pytest
 
 from docs.parameter_tables import with_current_tables
 from experiments.arguments import build_parser
+from experiments.replication import PAPERS
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
@@ -89,3 +90,11 @@ def test_confirmation_bias_pushes_beliefs_to_an_extreme(tmp_path):
     stock, biased = (float(mean) for mean in re.findall(r"Learner +([\d.]+)", printed))
     # Expecting heads and overlooking half the tails, one sees 0.6 / (0.6 + 0.2) = 75% heads.
     assert (stock, biased) == pytest.approx((0.6, 0.75), abs=0.05)
+
+
+def test_the_manual_has_a_verdict_on_every_claim_as_it_now_stands():
+    text = PAGES["replication.md"].read_text("utf-8")
+    for paper in PAPERS.values():
+        for claim in paper.claims:
+            row = f"| {claim.source} | {claim.text} | {claim.published} |"
+            assert row in text, "run replicate --full, then python -m docs.replication_tables"
