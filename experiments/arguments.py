@@ -80,9 +80,7 @@ def _add_replicate(commands: Any) -> None:
     parser = commands.add_parser("replicate", help="redo the papers' figures and test their claims")
     add = parser.add_argument
     add("paper", nargs="?", choices=PAPERS, help="one paper (default: all three)")
-    add(
-        "--full", action="store_true", help="work at the papers' own scale (two hours on two cores)"
-    )
+    add("--full", action="store_true", help="use the papers' own scale (under 2 hours on 2 cores)")
     add("--out", metavar="DIR", default="results/replication", help="(default: %(default)s)")
     add("--seed", type=int, metavar="N", help="the master seed")
     _add_engine(parser)
