@@ -3,17 +3,17 @@
 import re
 from pathlib import Path
 
+from docs.slots import fill_slots
 from models.catalog import catalog
 from models.network_parameters import GENERATORS
 from models.parameters import Declaration, in_words
 
 PAGES = sorted(Path(__file__).parent.glob("*.md"))
-_SLOT = re.compile(r"(<!-- parameters: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _OF_GENERATORS = {name for taken in GENERATORS.values() for name in taken}
 
 
 def with_current_tables(page: str) -> str:
-    return _SLOT.sub(lambda slot: slot[1] + _table(slot[2]) + slot[3], page)
+    return fill_slots(page, "parameters", _table)
 
 
 def _table(subject: str) -> str:

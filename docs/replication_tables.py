@@ -11,12 +11,12 @@ from typing import Any
 import pandas as pd
 from PIL import Image
 
+from docs.slots import fill_slots
 from experiments.replication import PAPERS
 from experiments.replication.verdicts import VERDICTS
 
 PAGE = Path(__file__).parent / "replication.md"
 IMAGE_WIDTH = 1100
-_SLOT = re.compile(r"(<!-- claims: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def with_claims(page: str, claims: pd.DataFrame) -> str:
@@ -29,7 +29,7 @@ def with_claims(page: str, claims: pd.DataFrame) -> str:
         rows = claims[claims["paper"] == subject].itertuples()
         return head + "|---|---|---|---|--:|---|\n" + "".join(map(_row, rows))
 
-    return _SLOT.sub(lambda slot: slot[1] + table(slot[2]) + slot[3], page)
+    return fill_slots(page, "claims", table)
 
 
 def _counts(claims: pd.DataFrame) -> str:
