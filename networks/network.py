@@ -81,23 +81,21 @@ class Network:
 
     @classmethod
     def from_graph(cls, graph: nx.Graph) -> Network:
-        """Copy a networkx graph, with its links' `sign` and its nodes' `pos`."""
+        """Copy a networkx graph, with its nodes' `pos`. Signs are found as they are in a file."""
+        from networks.files.weights import graph_weights
+
         number = {label: index for index, label in enumerate(graph)}
-        links = list(graph.edges(data="sign"))
-        signed = any(sign is not None for _, _, sign in links)
-        for one, other, sign in links if signed else ():
-            if sign not in (1, -1):
-                raise ValueError(
-                    f"the link from {one!r} to {other!r} has sign {sign!r}; "
-                    "give every link a sign of 1 or -1, or give none a sign"
-                )
+        first, second = (
+            np.array([number[end] for link in graph.edges() for end in link], np.int32)
+            .reshape(-1, 2)
+            .T
+        )
+        weights, has_signs, _ = graph_weights(graph)
         places = [place for _, place in graph.nodes(data="pos")]
         placed = all(np.shape(place) == (2,) for place in places)
         return cls.from_links(
             len(number),
-            np.array([number[link[0]] for link in links], np.int32),
-            np.array([number[link[1]] for link in links], np.int32),
-            np.array([link[2] for link in links]) if signed else None,
+            *signed_or_plain(first, second, weights, has_signs),
             labels=list(number),
             positions=np.array(places, float) if placed else None,
         )
@@ -154,6 +152,15 @@ class Network:
         return Network.from_links(
             self.size, first, second, signs, labels=self.labels, positions=self.positions
         )
+
+
+def signed_or_plain(
+    first: np.ndarray, second: np.ndarray, weights: np.ndarray | None, has_signs: bool
+) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
+    """Records are signed if they have signs or a negative weight. Positive weights make ties."""
+    if weights is None or has_signs or (weights < 0).any():
+        return first, second, weights
+    return first[weights > 0], second[weights > 0], None
 
 
 def _firsts(ordered: np.ndarray) -> np.ndarray:

@@ -11,14 +11,11 @@ from xml.parsers import expat
 
 import networkx as nx
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from networks.files import formats
 from networks.files.records import Limits, Records, name_nodes, place_nodes
-from networks.files.rows import TEXT, matches
 from networks.files.source import FileError, line_at, quoted
-from networks.files.weights import SIGN_WORD, find_weights, is_sign_name, to_weights
+from networks.files.weights import graph_weights, lower_keys
 
 Attributes = dict[str, Any]
 
@@ -144,7 +141,7 @@ def _survey_xml(text: str, limits: Limits) -> tuple[str, int, int]:
 
 def _to_records(graph: nx.Graph, format_: str) -> Records:
     number = {node: index for index, node in enumerate(graph)}
-    nodes = [_lower_keys(attributes) for _, attributes in graph.nodes(data=True)]
+    nodes = [lower_keys(attributes) for _, attributes in graph.nodes(data=True)]
     given = [node.get("label", node.get("name")) for node in nodes]
     labels, naming = name_nodes(
         [str(node) for node in graph], [None if label is None else str(label) for label in given]
@@ -153,40 +150,9 @@ def _to_records(graph: nx.Graph, format_: str) -> Records:
 
     pairs = np.array([(number[one], number[other]) for one, other in graph.edges()], np.int32)
     first, second = pairs.reshape(-1, 2).T
-    weights, has_signs, weighing = _weights(graph)
+    weights, has_signs, weighing = graph_weights(graph)
     notes = naming + placing + weighing
     return Records(format_, labels, first, second, weights, has_signs, positions, notes)
-
-
-def _weights(graph: nx.Graph) -> tuple[np.ndarray | None, bool, tuple[str, ...]]:
-    """The links' weights, whether they are signs, and a note of attributes passed over."""
-    defaults = _lower_keys(graph.graph.get("edge_default") or {})
-    links = [_lower_keys(data) for _, _, data in graph.edges(data=True)]
-    names = sorted({name for link in (defaults, *links) for name in link} - {"id", "graphics"})
-
-    def cells_of(index: int) -> pa.Array:
-        default = defaults.get(names[index], "")
-        return pa.array([str(link.get(names[index], default)).strip() for link in links], TEXT)
-
-    found, notes = find_weights(names, cells_of)
-    if found is None:
-        return None, False, notes
-    cells = cells_of(found)
-    absent = matches(cells, "")
-    has_signs = is_sign_name(names[found]) or bool(matches(cells, SIGN_WORD).any())
-    if has_signs and absent.any():
-        one, other = list(graph.edges())[absent.argmax()]
-        raise FileError(
-            f"the link from {quoted(one)} to {quoted(other)} has no sign; "
-            "give every link a sign, or none"
-        )
-    # Gephi leaves out a weight of 1.
-    weights, _ = to_weights(pc.if_else(absent, "1", cells), lambda _: None)
-    return weights, has_signs, notes
-
-
-def _lower_keys(attributes: Attributes) -> Attributes:
-    return {str(name).lower(): value for name, value in attributes.items()}
 
 
 def _place(node: Attributes) -> tuple[object, object]:

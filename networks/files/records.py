@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from networks.files.rows import TEXT
 from networks.files.source import FileError, as_seen, counted, listed, quoted
-from networks.network import Network
+from networks.network import Network, signed_or_plain
 
 
 class Limits(NamedTuple):
@@ -57,9 +57,9 @@ class Records:
                 )
 
     def to_network(self) -> Network:
-        first, second, weights = self.first, self.second, self.weights
-        if weights is not None and not self.has_signs and not (weights < 0).any():
-            first, second, weights = first[weights > 0], second[weights > 0], None
+        first, second, weights = signed_or_plain(
+            self.first, self.second, self.weights, self.has_signs
+        )
         return Network.from_links(
             len(self.labels), first, second, weights, labels=self.labels, positions=self.positions
         )

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from networks.files.numbers import MISSING, NUMBER, to_numbers
-from networks.files.rows import matches, plain
+from networks.files.rows import TEXT, matches, plain
 from networks.files.source import FileError, listed, quoted
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 ALLY = r"\+|ally|allies|allied|friends?|positive|pos"
 DASH = "[-−–]"
@@ -96,3 +101,34 @@ def weight_name(names: list[str]) -> str | None:
 
 def is_sign_name(name: str) -> bool:
     return plain(name).removeprefix("edge") in SIGN_NAMES
+
+
+def graph_weights(graph: nx.Graph) -> tuple[np.ndarray | None, bool, tuple[str, ...]]:
+    """The links' weights, whether they are signs, and a note of attributes passed over."""
+    defaults = lower_keys(graph.graph.get("edge_default") or {})
+    links = [lower_keys(data) for _, _, data in graph.edges(data=True)]
+    names = sorted({name for link in (defaults, *links) for name in link} - {"id", "graphics"})
+
+    def cells_of(index: int) -> pa.Array:
+        default = defaults.get(names[index], "")
+        return pa.array([str(link.get(names[index], default)).strip() for link in links], TEXT)
+
+    found, notes = find_weights(names, cells_of)
+    if found is None:
+        return None, False, notes
+    cells = cells_of(found)
+    absent = matches(cells, "")
+    has_signs = is_sign_name(names[found]) or bool(matches(cells, SIGN_WORD).any())
+    if has_signs and absent.any():
+        one, other = list(graph.edges())[absent.argmax()]
+        raise FileError(
+            f"the link from {one!r} to {other!r} has no sign; "
+            "give every link a sign, or none"
+        )
+    # Gephi leaves out a weight of 1.
+    weights, _ = to_weights(pc.if_else(absent, "1", cells), lambda _: None)
+    return weights, has_signs, notes
+
+
+def lower_keys(attributes: dict[str, Any]) -> dict[str, Any]:
+    return {str(name).lower(): value for name, value in attributes.items()}

@@ -94,7 +94,7 @@ def half_signed():
         (MediaBiasModel, {"n_agents": 3}, "attachment=3 is too large for n_agents=3"),
         (MediaBiasModel, {"network": "latice"}, "Did you mean 'lattice'?"),
         (MediaBiasModel, {"network": 5}, "network=5 is not allowed"),
-        (MediaBiasModel, {"network": half_signed()}, "from 1 to 2 has sign None"),
+        (MediaBiasModel, {"network": half_signed()}, "from 1 to 2 has no sign"),
         (MediaBiasModel, {"network": nx.Graph()}, "has too few nodes"),
         (MediaBiasModel, {"ties": 5}, "ties=5 cannot apply: it needs network to be 'nearest'"),
         (MediaBiasModel, {"network": "type_a", "n_agents": 5}, "the network fixes it at 4"),
