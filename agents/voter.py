@@ -49,6 +49,7 @@ class _Ranking(Row):
     def __set__(self, voter: Any, value: Any) -> None:
         super().__set__(voter, value)
         if voter.model.steps == 0:
+            voter._simulation.rankings_were_given = True
             voter.ballot = value[0]  # first ballots are sincere
 
 
@@ -100,7 +101,8 @@ class NeuralVoter(Voter, NeuralAgent):
     def assess(self) -> None:
         """Set the confidence from how the poll's leader stands with me and my neighbours."""
         noted = self._state.seen_at_poll[self.index]
-        inputs = voting.questions(self.ballot, self.favourite, noted, self.model.leader)
+        order = self._simulation.setting.tie_order
+        inputs = voting.questions(self.ballot, self.favourite, noted, self.model.leader, order)
         self.confidence = voting.confidence_from(self.think(inputs))
 
     @verb

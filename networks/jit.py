@@ -7,15 +7,18 @@ whose rule, in another file, has been edited. Ours looks at everything that the 
 import ast
 import hashlib
 import logging
+import pickle
 import sys
+import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
-from filelock import FileLock
+from numba.core import serialize
 from numba.core.caching import FunctionCache
 
 from networks.imports import imported_names
@@ -56,7 +59,8 @@ def _compile(function: Function, *, inline: bool, makes_arrays: bool) -> Functio
         "no_cfunc_wrapper": True,
     }
     dispatcher: Any = numba.njit(**options)(function)
-    dispatcher._cache = _SourceCache(function)
+    with suppress(RuntimeError, OSError):  # no folder can be written
+        dispatcher._cache = _SourceCache(function)
     return dispatcher
 
 
@@ -75,25 +79,50 @@ def _fingerprint(module_name: str) -> str:
 
 
 class _SourceCache(FunctionCache):
-    """Stamped with the fingerprint, and locked, because a sweep's workers all start at once."""
-
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._cache_file._source_stamp = _fingerprint(function.__module__)
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        with self._lock():
-            found = super().load_overload(sig, target_context)
-        if found is None:
-            _announce_compiling()
-        return found
+        name = f"{function.__module__}.{function.__name__}"
+        self._cache_file = _Files(Path(self.cache_path), name, _fingerprint(function.__module__))
 
     def save_overload(self, sig: Any, data: Any) -> None:
-        with self._lock():
+        with suppress(OSError):  # a full or read-only disk costs only the next start's time
             super().save_overload(sig, data)
 
-    def _lock(self) -> FileLock:
-        return FileLock(Path(self.cache_path) / "compiled.lock")
+
+class _Files:
+    """In place of numba's index, which can come to point at another version's code.
+
+    A file's name says all that its code depends on, and it appears whole or not at all. So a
+    sweep's workers, which all start at once, need no lock.
+    """
+
+    def __init__(self, folder: Path, name: str, fingerprint: str) -> None:
+        self._folder, self._name = folder, name
+        self._version = f"{name}-{fingerprint[:16]}"
+
+    def load(self, key: Any) -> Any:
+        try:
+            return pickle.loads(self._path(key).read_bytes())
+        except (OSError, EOFError, pickle.UnpicklingError):
+            _announce_compiling()
+            return None
+
+    def save(self, key: Any, code: Any) -> None:
+        draft = self._folder / f"{uuid.uuid4().hex}.draft"
+        try:
+            draft.write_bytes(serialize.dumps(code))
+            draft.replace(self._path(key))
+        finally:
+            draft.unlink(missing_ok=True)
+        for path in self._folder.glob(f"{self._name}-*.nbc"):
+            if not path.name.startswith(self._version):
+                path.unlink(missing_ok=True)
+
+    def _path(self, key: Any) -> Path:
+        """The key has the arguments' types and the processor."""
+        described = repr((key, numba.__version__, sys.version_info[:2]))
+        digest = hashlib.sha256(described.encode()).hexdigest()[:16]
+        return self._folder / f"{self._version}-{digest}.nbc"
 
 
 @cache

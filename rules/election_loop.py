@@ -30,6 +30,7 @@ class Electorate(NamedTuple):
 class Setting(NamedTuple):
     order_key: int
     control_key: int
+    tie_order: np.ndarray
     target: int
     ghost: int
     tamper: bool
@@ -117,7 +118,7 @@ def publish_poll(state: Electorate, links: Adjacency, setting: Setting) -> int:
                 in_sight = state.seen[voter, candidate] + (state.ballots[voter] == candidate)
                 floors[candidate] = max(floors[candidate], in_sight)
         voting.tamper(state.true_count, floors, setting.target, setting.ghost, state.poll)
-    return voting.leader(state.poll)
+    return voting.leader(state.poll, setting.tie_order)
 
 
 @compiled
@@ -146,17 +147,17 @@ def take_steps(
     retrained = np.ones(len(state.weights), np.bool_)
     for step in range(start + 1, stop + 1):
         leader = publish_poll(state, links, setting)
-        _assess(state, leader, retrained)
+        _assess(state, setting.tie_order, leader, retrained)
         apply_control(state.confidence, setting)
         _vote(state, links, voting_order(setting.order_key, step, len(state.ballots)))
         _learn(state, links, setting, leader, retrained)
 
 
 @tight
-def _assess(state: Electorate, leader: int, retrained: np.ndarray) -> None:
+def _assess(state: Electorate, tie_order: np.ndarray, leader: int, retrained: np.ndarray) -> None:
     for voter in range(len(state.weights)):
         ballot, favourite = state.ballots[voter], state.rankings[voter, 0]
-        inputs = voting.questions(ballot, favourite, state.seen_at_poll[voter], leader)
+        inputs = voting.questions(ballot, favourite, state.seen_at_poll[voter], leader, tie_order)
         activity = state.activity[voter]
         # Most voters, in most rounds, would ask an unchanged network the same questions again.
         if retrained[voter] or inputs != (activity[0], activity[1], activity[2]):
@@ -190,18 +191,18 @@ def _learn(
 
 
 @compiled
-def result(state: Electorate, ghost: int) -> tuple[int, float, float, bool]:
+def result(state: Electorate, setting: Setting) -> tuple[int, float, float, bool]:
     """The winner, the mean confidence, that of the ghost's fans, and whether no ballot changed."""
     everyone = fans = 0.0
     n_fans = changed = 0
     for voter in range(len(state.ballots)):
         everyone += state.confidence[voter]
         changed += state.ballots[voter] != state.ballots_at_poll[voter]
-        if state.rankings[voter, 0] == ghost:
+        if state.rankings[voter, 0] == setting.ghost:
             fans += state.confidence[voter]
             n_fans += 1
     return (
-        voting.leader(state.true_count),
+        voting.leader(state.true_count, setting.tie_order),
         everyone / len(state.ballots),
         fans / n_fans,
         changed == 0,

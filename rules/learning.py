@@ -22,8 +22,19 @@ def likelihoods(theta: np.ndarray, signal_type: str) -> np.ndarray:
     """
     if signal_type == "coin":
         return np.array([1 - theta, theta])
-    faces = [(1 + sign * theta**power) / 6 for power in (1, 2, 3) for sign in (1, -1)]
+    powers = theta, theta * theta, theta * theta * theta  # ** rounds differently with AVX-512
+    faces = [(1 + sign * power) / 6 for power in powers for sign in (1, -1)]
     return np.array([np.zeros_like(theta), *faces])
+
+
+def likeliest_bias(signals: np.ndarray, signal_type: str) -> float:
+    """The θ under which these signals are likeliest: the share of heads, or the die's to 0.001."""
+    if signal_type == "coin":
+        return float(signals.mean())
+    theta = np.arange(-1000, 1001) / 1000
+    faces, counts = np.unique(signals, return_counts=True)
+    with np.errstate(divide="ignore"):
+        return float(theta[np.argmax(counts @ np.log(likelihoods(theta, signal_type)[faces]))])
 
 
 @inlined

@@ -1,7 +1,7 @@
 """How polls are tampered with and how voters answer them (doi:10.1155/2022/4010945, Sections 4-5).
 
 These are rebuilt from the paper's prose, and the defaults were calibrated to its headline figures.
-A count has an entry per candidate, and a tie goes to the lowest candidate number.
+A count has an entry per candidate, and a tie goes to whoever is earlier in `tie_order`.
 """
 
 import math
@@ -13,16 +13,18 @@ from rules.neural import Triple
 
 
 @inlined
-def leader(count: np.ndarray) -> int:
-    best, most = 0, count[0]
-    for candidate in range(1, len(count)):
+def leader(count: np.ndarray, tie_order: np.ndarray) -> int:
+    best, most = tie_order[0], count[tie_order[0]]
+    for candidate in tie_order:
         ahead = count[candidate] > most
         best, most = (candidate if ahead else best), max(most, count[candidate])
     return best
 
 
 @compiled
-def cast_roles(rankings: np.ndarray, ghost_rank: int, target: int, ghost: int) -> tuple[int, int]:
+def cast_roles(
+    rankings: np.ndarray, tie_order: np.ndarray, ghost_rank: int, target: int, ghost: int
+) -> tuple[int, int]:
     """The target and the ghost, unless named (−1 if not).
 
     The ghost has place `ghost_rank` in the Borda count, or the next if that is the named target's.
@@ -37,7 +39,7 @@ def cast_roles(rankings: np.ndarray, ghost_rank: int, target: int, ghost: int) -
             borda[rankings[voter, place]] += candidates - 1 - place
     standing = [0] * candidates
     for place in range(candidates):
-        standing[place] = leader(borda)
+        standing[place] = leader(borda, tie_order)
         borda[standing[place]] = -1
 
     if ghost < 0:
@@ -110,10 +112,12 @@ def choose(ranking: np.ndarray, scores: np.ndarray, confidence: float) -> int:
 
 
 @inlined
-def questions(ballot: int, favourite: int, seen_at_poll: np.ndarray, poll_leader: int) -> Triple:
+def questions(
+    ballot: int, favourite: int, seen_at_poll: np.ndarray, poll_leader: int, tie_order: np.ndarray
+) -> Triple:
     """A neural voter's inputs. Is the poll's leader my ballot? My favourite? My neighbours'
     leader, if I have any?"""
-    local_leader = leader(seen_at_poll)
+    local_leader = leader(seen_at_poll, tie_order)
     leads_locally = (local_leader == poll_leader) & (seen_at_poll[local_leader] > 0)
     return 1.0 * (ballot == poll_leader), 1.0 * (favourite == poll_leader), 1.0 * leads_locally
 

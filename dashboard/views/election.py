@@ -47,8 +47,8 @@ class ElectionView(View):
         if np.count_nonzero(self.state.true_count == self.state.true_count.max()) > 1:
             ahead += ", on a tie"
         figures = {
-            ahead: self._candidates[voting.leader(self.state.true_count)],
-            "Poll's leader": self._candidates[voting.leader(self.state.poll)],
+            ahead: self._candidates[self.simulation.summary()["winner"]],
+            "Poll's leader": self._candidates[self.simulation.model_values()["leader"]],
         }
         return figures | {"Mean confidence": number(self.state.confidence.mean())}
 

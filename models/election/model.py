@@ -41,7 +41,7 @@ class ElectionModel(OpinionModel):
     @property
     def leader(self) -> int:
         """The poll's leader."""
-        return voting.leader(self.simulation.state.poll)
+        return voting.leader(self.simulation.state.poll, self.simulation.setting.tie_order)
 
     def default_agent_class(self) -> type[Voter]:
         return NeuralVoter if self.parameters.voters == "neural" else Voter

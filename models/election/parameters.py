@@ -1,6 +1,7 @@
 """The election model's parameters."""
 
-from functools import cached_property
+import logging
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -21,6 +22,7 @@ from models.starting_values import (
 )
 
 MAX_RANKING_CELLS = 50_000_000  # voters × candidates
+MOST_BALLOTS_USED_WHOLE = 1000  # by default; a larger file is apportioned
 
 _NEURAL = {"voters": ("neural",)}
 
@@ -77,7 +79,7 @@ class ElectionParameters(NetworkParameters):
     preferences: Any = parameter(
         None,
         "The voters' rankings; if left out, random",
-        also="a voters × candidates array, best first, or a PrefLib file to sample from",
+        also="a voters × candidates array, best first, or a file of ballots",
         takes_file=True,
         rare=True,
     )
@@ -109,6 +111,11 @@ class ElectionParameters(NetworkParameters):
                     f"row {wrong[0]} must list each candidate from 0 to {candidates[-1]} once"
                 )
         return np.ascontiguousarray(rankings, np.int32)
+
+    @property
+    def ballots_per_voter(self) -> float | None:
+        """How many of the file's ballots each voter stands for."""
+        return None if self.ballots is None else int(self.ballots.counts.sum()) / self.n_agents
 
     @cached_property
     def candidate_names(self) -> tuple[str, ...] | None:
@@ -143,7 +150,12 @@ class ElectionParameters(NetworkParameters):
 
     def settle(self) -> None:
         self.size_from(self.given_rankings)
+        ballots = 0 if self.ballots is None else int(self.ballots.counts.sum())
+        if ballots <= MOST_BALLOTS_USED_WHOLE:
+            self.size_from(range(ballots))
         super().settle()
+        if ballots and ballots != self.n_agents:
+            _say_apportioned(id(self.ballots), self.n_agents, ballots)
         if self.preferences is not None:
             self.derive(n_candidates=self._candidates_given())
             self.require(
@@ -180,3 +192,11 @@ class ElectionParameters(NetworkParameters):
         problem += f", or a name.{suggest(value, names)}" if names else ""
         self.require(text.isdecimal() and int(text) < self.n_candidates, role, problem)
         return int(text)
+
+
+@lru_cache(maxsize=64)  # once, though every cell of a sweep asks
+def _say_apportioned(_file: int, voters: int, ballots: int) -> None:
+    logging.getLogger("models").warning(
+        "%s voters stand for %s ballots, apportioned by first preference.",
+        *(f"{count:,}" for count in (voters, ballots)),
+    )

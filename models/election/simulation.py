@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from models.election.electorate import rankings_from
 from models.election.parameters import ElectionParameters
 from models.simulation import Simulation
-from networks.streams import generator, uniforms
+from networks.streams import fill_permutation, generator, uniforms
 from rules import election_loop, neural, voting
 from rules.election_loop import Electorate, Setting
 
@@ -29,16 +30,21 @@ class ElectionSimulation(Simulation):
         self.state = Electorate(*election_loop.sincere_electorate(rankings, weights, self.links))
         if not is_neural:
             self.state.confidence[:] = parameters.fixed_confidence
+        self.rankings_were_given = parameters.preferences is not None
         self.start()
 
     def start(self) -> None:
         """Choose the target and the ghost from the rankings, and publish the opening poll."""
         parameters = self.parameters
         ghost_rank = parameters.ghost_rank or parameters.n_candidates
-        target, ghost = voting.cast_roles(self.state.rankings, ghost_rank, *parameters.named_roles)
+        roles, order = parameters.named_roles, np.arange(parameters.n_candidates, dtype=np.int32)
+        if self.rankings_were_given or max(roles) >= 0:  # or else their numbers are a lot already
+            fill_permutation(self.stream("ties"), order)
+        target, ghost = voting.cast_roles(self.state.rankings, order, ghost_rank, *roles)
         self.setting = Setting(
             order_key=self.stream("order"),
             control_key=self.stream("control"),
+            tie_order=order,
             target=target,
             ghost=ghost,
             tamper=parameters.tamper,
@@ -57,7 +63,7 @@ class ElectionSimulation(Simulation):
 
     def summary(self) -> dict[str, Any]:
         target, ghost = self.setting.target, self.setting.ghost
-        winner, everyone, fans, unchanged = election_loop.result(self.state, ghost)
+        winner, everyone, fans, unchanged = election_loop.result(self.state, self.setting)
         summary: dict[str, Any] = {
             "winner": winner,
             "target": target,
@@ -74,7 +80,7 @@ class ElectionSimulation(Simulation):
         return summary
 
     def model_values(self) -> dict[str, Any]:
-        leader = voting.leader(self.state.poll)
+        leader = voting.leader(self.state.poll, self.setting.tie_order)
         values = {
             "true_count": self.state.true_count.copy(),
             "poll": self.state.poll.copy(),
@@ -96,7 +102,4 @@ class ElectionSimulation(Simulation):
             return parameters.given_rankings.copy()
         if parameters.ballots is None:
             return election_loop.random_rankings(key, voters, parameters.n_candidates)
-        rng, counts = generator(key), parameters.ballots.counts
-        places = parameters.ballots.places[rng.choice(len(counts), voters, p=counts / counts.sum())]
-        # A fraction added to each whole-numbered place puts tied candidates in random order.
-        return np.argsort(places + rng.random(places.shape), axis=1).astype(np.int32)
+        return rankings_from(parameters.ballots, voters, generator(key))

@@ -25,7 +25,8 @@ class MediaBiasParameters(NetworkParameters):
     )
     true_bias: float = parameter(
         0.6,
-        "The outlet's real bias: a coin's chance of heads. For the die it starts at 0.1",
+        "The outlet's real bias: a coin's chance of heads. For the die it starts at 0.1, and for "
+        "recorded signals at the bias that fits them best",
         symbol="θ₀",
         low=-1,
         high=1,
@@ -175,6 +176,10 @@ class MediaBiasParameters(NetworkParameters):
         elif not self.given("true_bias"):
             self.derive(true_bias=0.1)
         if self.given_signals is not None:
+            if not self.given("true_bias"):
+                from rules.learning import likeliest_bias
+
+                self.derive(true_bias=likeliest_bias(self.given_signals, self.signal_type))
             self.derive(max_steps=len(self.given_signals))
         if self.n_agents * self.n_bins > MAX_BELIEF_CELLS:
             raise ParameterError(

@@ -9,6 +9,8 @@ import numpy as np
 
 from models.starting_values import check_range, table_column
 
+_LN_2 = 0.6931471805599453
+
 # Figure 2's agents, 1 to 4, each with equal belief in the values listed.
 _FIGURE = {
     "type_a": ([0.6], [0.6, 0.75], [0.6, 0.75], [0.75]),
@@ -21,7 +23,7 @@ def gaussians(means: np.ndarray, deviations: np.ndarray, theta: np.ndarray) -> n
     """Gaussians evaluated on the grid and normalised (Appendix B)."""
     exponents = -0.5 * ((theta - means[:, None]) / deviations[:, None]) ** 2
     # Taking out the largest keeps a narrow Gaussian between two bins from vanishing.
-    return _normalised(np.exp(exponents - exponents.max(axis=1, keepdims=True)))
+    return _normalised(_exp(exponents - exponents.max(axis=1, keepdims=True)))
 
 
 def drawn(rng: np.random.Generator, size: int, theta: np.ndarray, signal_type: str) -> np.ndarray:
@@ -86,6 +88,19 @@ def bin_of(bias: float, theta: np.ndarray) -> int:
             f"the nearest is {theta[nearest]:g}"
         )
     return nearest
+
+
+def _exp(x: np.ndarray) -> np.ndarray:
+    """eˣ for x ≤ 0, by arithmetic alone.
+
+    NumPy's own rounds differently on different processors, and a run amplifies the last digit.
+    """
+    x = np.maximum(x, -800)
+    halvings = np.rint(x / _LN_2)
+    rest, series = x - halvings * _LN_2, np.ones_like(x)
+    for term in range(13, 0, -1):
+        series = 1 + series * rest / term
+    return np.ldexp(series, halvings.astype(int))
 
 
 def _normalised(beliefs: np.ndarray) -> np.ndarray:

@@ -3,8 +3,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import stats
 
 from benchmarks.baselines import election as reference
+from experiments import sweep
 from models import ElectionModel, PavlovModel
 from rules import election_loop, neural, voting
 
@@ -109,6 +111,21 @@ def test_named_roles_are_kept_and_the_other_is_someone_else():
     assert (ElectionModel(rng=1, target=3, ghost=4).target, by_rule.ghost != 3) == (3, True)
     assert ElectionModel(rng=1, target=by_rule.ghost).ghost != by_rule.ghost
     assert ElectionModel(rng=1, ghost=by_rule.target).target != by_rule.target
+
+
+@pytest.mark.parametrize("roles", [{}, {"target": 0, "ghost": 2}])
+def test_a_dead_heat_favours_no_number(roles):
+    values = {"preferences": [[0, 1, 2], [1, 2, 0], [2, 0, 1]], "voters": "fixed", "tamper": False}
+    runs = [finished(rng=seed, confidence=np.inf, **values, **roles) for seed in range(300)]
+    assert stats.chisquare(np.bincount([run.summary()["winner"] for run in runs])).pvalue > 0.001
+
+
+def test_swapping_the_named_roles_changes_nothing_on_average():
+    def ghosts_wins(target, ghost):
+        grid = {"target": target, "ghost": ghost}
+        return sweep("election", grid, runs=3000, seed=1, workers=1, progress=False).ghost_won
+
+    assert stats.ttest_ind(ghosts_wins(0, 9), ghosts_wins(9, 0)).pvalue > 0.001
 
 
 def test_rankings_are_uniform():

@@ -91,7 +91,28 @@ def test_the_die_follows_equation_12():
     theta = np.linspace(-1, 1, 21)
     expected = (1 - theta**2) * (1 - theta**4) * (1 - theta**6)
     np.testing.assert_allclose(model.beliefs[0], expected / expected.sum(), atol=1e-15)
-    assert model.parameters.true_bias == 0.1
+    assert MediaBiasModel(signal_type="die").parameters.true_bias == 0.1
+
+
+@pytest.mark.parametrize(
+    ("signal_type", "signals", "bias"),
+    [
+        ("coin", [1, 0, 0, 0, 0], 0.2),
+        ("die", np.repeat(range(1, 7), [4, 12, 10, 6, 7, 9]), -0.5),  # 48 × Eq. 12
+    ],
+)
+def test_recorded_signals_are_scored_against_their_own_bias(signal_type, signals, bias):
+    values = {"signal_type": signal_type, "signals": np.tile(signals, 200), "opponent_share": 0}
+    model = MediaBiasModel(**values, rng=1)
+    model.run()
+    assert (model.parameters.true_bias, model.summary()["share_correct"]) == (bias, 1)
+    assert MediaBiasModel(**values, true_bias=0.7).parameters.true_bias == 0.7
+
+
+def test_starting_beliefs_do_not_depend_on_how_numpy_rounds(monkeypatch):
+    expected, exp = MediaBiasModel(rng=1).beliefs, np.exp
+    monkeypatch.setattr(np, "exp", lambda x: np.nextafter(exp(x), 2))
+    np.testing.assert_array_equal(MediaBiasModel(rng=1).beliefs, expected)
 
 
 @pytest.mark.parametrize(

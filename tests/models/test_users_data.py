@@ -110,7 +110,30 @@ def test_confidence_by_label(network, write):
         assert model.agents.get("confidence") == [1, np.inf, 3]
 
 
-def test_voters_are_sampled_from_a_preflib_file_with_ties_in_random_order(write):
+def firsts(model):
+    return np.bincount(model.agents.get("favourite"), minlength=4).tolist()
+
+
+def test_a_small_file_gives_each_ballot_a_voter(write):
+    for seed in range(10):
+        model = ElectionModel(preferences=write("trees.toi", BALLOTS), rng=seed)
+        ash, birch, cedar, elm = firsts(model)
+        assert (ash + birch, cedar, elm) == (1, 3, 0)
+
+
+@pytest.mark.parametrize("voters", [None, 7, 333])
+def test_a_large_file_is_apportioned_and_says_so(write, caplog, voters):
+    orders = {"1,2": 6442, "2,1": 5000, "2,3": 3086, "{3,4}": 4001, "4": 17}
+    lines = [f"{count}: {order}" for order, count in orders.items()]
+    file = write("town.toi", "\n".join(["# NUMBER ALTERNATIVES: 4", *lines]))
+    shares = np.array([6442, 8086, 2000.5, 2017.5]) / 18_546
+    for seed in range(10):
+        model = ElectionModel(preferences=file, n_agents=voters, rng=seed)
+        assert abs(firsts(model) - shares * (voters or 100)).max() < 1
+    assert f"{voters or 100} voters stand for 18,546 ballots" in caplog.text
+
+
+def test_tied_and_unranked_candidates_come_in_random_order(write):
     model = ElectionModel(
         preferences=write("trees.toi", BALLOTS),
         network="lattice",
@@ -118,7 +141,7 @@ def test_voters_are_sampled_from_a_preflib_file_with_ties_in_random_order(write)
         ghost="Elm",
         rng=1,
     )
-    orders, counts = np.unique(model.simulation.state.rankings, axis=0, return_counts=True)
+    orders, counts = np.unique(model.agents.get("ranking"), axis=0, return_counts=True)
     assert orders.tolist() == [[0, 1, 3, 2], [1, 0, 3, 2], [2, 0, 1, 3], [2, 0, 3, 1]]
     assert stats.chisquare(counts, [1000, 1000, 3000, 3000]).pvalue > 0.001
     model.run()
