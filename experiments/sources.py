@@ -10,7 +10,7 @@ from models.catalog import catalog
 from networks.imports import imported_names
 
 ROOT = Path(__file__).resolve().parent.parent
-PACKAGES = ("agents", "models", "networks", "rules")
+PACKAGES = ("agents", "files", "models", "networks", "rules")
 
 
 class _Source(NamedTuple):
@@ -28,7 +28,7 @@ def source_hashes(model: str, through_mesa: bool, reads_files: bool) -> dict[str
     start = info.model_path if through_mesa else info.simulation_path
     waiting = [start.partition(":")[0], info.parameters.__module__]
     if reads_files:  # the readers are loaded lazily, so no import leads to them
-        waiting += [f"networks.files.{path.stem}" for path in ROOT.glob("networks/files/*.py")]
+        waiting.append("networks.io")
     waiting.append("networks.network")  # likewise
     found: dict[str, str] = {}
     while waiting:

@@ -82,7 +82,7 @@ class Network:
     @classmethod
     def from_graph(cls, graph: nx.Graph) -> Network:
         """Copy a networkx graph, with its nodes' `pos`. Signs are found as they are in a file."""
-        from networks.files.weights import graph_weights
+        from files.weights import graph_weights
 
         number = {label: index for index, label in enumerate(graph)}
         first, second = (

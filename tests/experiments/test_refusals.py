@@ -65,7 +65,7 @@ def test_a_changed_agent_class(lab, refusal):
 def test_a_changed_rule(lab):
     assert lab.run(SWEEP) == 0
     copy = lab.folder / "copy"
-    for package in ("agents", "experiments", "models", "networks", "rules"):
+    for package in ("agents", "experiments", "files", "models", "networks", "rules"):
         shutil.copytree(ROOT / package, copy / package, ignore=shutil.ignore_patterns("*.nb?"))
     shutil.copy(ROOT / "batch_run.py", copy)
     for name in ("voting.py", "neural.py"):

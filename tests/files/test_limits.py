@@ -5,8 +5,8 @@ import zipfile
 
 import pytest
 
+from files.source import MAX_DOCUMENT_BYTES, MAX_TABLE_BYTES
 from networks import load_network, load_network_with_report, read_ballots
-from networks.files.source import MAX_DOCUMENT_BYTES, MAX_TABLE_BYTES
 
 SHEET = "xl/worksheets/sheet2.xml"
 ENTITIES = '<!DOCTYPE x [<!ENTITY a "ha"><!ENTITY b "&a;&a;&a;&a;">]>'

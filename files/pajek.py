@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
-from networks.files.records import Limits, Records, name_nodes, place_nodes
-from networks.files.rows import TEXT
-from networks.files.source import FileError, counted, listed, quoted
-from networks.files.weights import to_weights
+from files.records import Limits, Records, name_nodes, place_nodes
+from files.rows import TEXT
+from files.source import FileError, counted, listed, quoted
+from files.weights import to_weights
 
 LINK_SECTIONS = ("arcs", "edges", "arcslist", "edgeslist", "matrix")
 # These hold values for nodes, under a *Vertices line of their own.

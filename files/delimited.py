@@ -11,8 +11,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from networks.files.rows import TEXT, Rows, check_length, matches
-from networks.files.source import FileError, counted
+from files.rows import TEXT, Rows, check_length, matches
+from files.source import FileError, counted
 
 MAX_CELLS = 250_000_000
 DELIMITERS = "\t;,|"  # on a tie the earlier wins, since commas also turn up inside cells

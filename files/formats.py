@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from networks.files.source import FileError
+from files.source import FileError
 
 TABLE = "a text table"
 WORKBOOK = "an xlsx workbook"

@@ -8,10 +8,10 @@ from collections.abc import Callable
 import numpy as np
 import pyarrow as pa
 
-from networks.files.numbers import MISSING, each_is, to_numbers
-from networks.files.rows import TEXT, Rows, matches, plain
-from networks.files.sheets import read_rows
-from networks.files.source import FileError, FilePath, listed, quoted, reading
+from files.numbers import MISSING, each_is, to_numbers
+from files.rows import TEXT, Rows, matches, plain
+from files.sheets import read_rows
+from files.source import FileError, FilePath, listed, quoted, reading
 
 MAX_SIGNALS = 50_000_000
 HEADS, TAILS, DIGIT = "h|heads?", "t|tails?", r"[0-6](?:[.,]0+)?(?:e\+?0+)?"

@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from networks.files.numbers import MISSING, NUMBER, to_numbers
-from networks.files.rows import TEXT, matches, plain
-from networks.files.source import FileError, listed, quoted
+from files.numbers import MISSING, NUMBER, to_numbers
+from files.rows import TEXT, matches, plain
+from files.source import FileError, listed, quoted
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -122,8 +122,7 @@ def graph_weights(graph: nx.Graph) -> tuple[np.ndarray | None, bool, tuple[str, 
     if has_signs and absent.any():
         one, other = list(graph.edges())[absent.argmax()]
         raise FileError(
-            f"the link from {one!r} to {other!r} has no sign; "
-            "give every link a sign, or none"
+            f"the link from {one!r} to {other!r} has no sign; give every link a sign, or none"
         )
     # Gephi leaves out a weight of 1.
     weights, _ = to_weights(pc.if_else(absent, "1", cells), lambda _: None)

@@ -12,10 +12,10 @@ from xml.parsers import expat
 import networkx as nx
 import numpy as np
 
-from networks.files import formats
-from networks.files.records import Limits, Records, name_nodes, place_nodes
-from networks.files.source import FileError, line_at, quoted
-from networks.files.weights import graph_weights, lower_keys
+from files import formats
+from files.records import Limits, Records, name_nodes, place_nodes
+from files.source import FileError, line_at, quoted
+from files.weights import graph_weights, lower_keys
 
 Attributes = dict[str, Any]
 

@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from networks.files.headers import ADVICE, Columns
-from networks.files.records import Limits, Records
-from networks.files.rows import TEXT, Rows, matches
-from networks.files.source import FileError, counted, quoted
-from networks.files.weights import to_weights
+from files.headers import ADVICE, Columns
+from files.records import Limits, Records
+from files.rows import TEXT, Rows, matches
+from files.source import FileError, counted, quoted
+from files.weights import to_weights
 
 
 def read_edge_list(columns: Columns, limits: Limits) -> Records:

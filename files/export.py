@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from networks.files.source import FileError, FilePath, quoted
-from networks.network import Network
+from files.source import FileError, FilePath, quoted
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -23,11 +22,7 @@ RESERVED = re.compile(
 NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def write_network(graph: nx.Graph, path: FilePath) -> None:
-    """Write the nodes' labels, `pos` and scalar attributes, and the links' `sign`.
-
-    The path's extension, .graphml or .gexf, chooses the format. None and NaN are left out.
-    """
+def write_graph(graph: nx.Graph, plain: nx.Graph, path: FilePath) -> None:
     import networkx as nx
 
     file = Path(path).expanduser()
@@ -37,7 +32,7 @@ def write_network(graph: nx.Graph, path: FilePath) -> None:
     names = {node: _text(node) for node in graph}
     if len(set(names.values())) < len(names):
         raise ValueError("two nodes' labels are the same as text, such as 1 and '1'; rename one")
-    copy = nx.relabel_nodes(Network.from_graph(graph).to_graph(), names)
+    copy = nx.relabel_nodes(plain, names)
     for label, data in copy.nodes(data=True):
         data["label"] = label
         if "pos" in data:

@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from networks.files.numbers import NUMBER, each_is
-from networks.files.rows import TEXT, Rows, matches, plain
-from networks.files.source import FileError, listed
-from networks.files.weights import WEIGHT, find_weights, is_sign_name, weight_name
+from files.numbers import NUMBER, each_is
+from files.rows import TEXT, Rows, matches, plain
+from files.source import FileError, listed
+from files.weights import WEIGHT, find_weights, is_sign_name, weight_name
 
 ADVICE = "put a header such as source,target,sign above the links"
 SAMPLE = 10_000

@@ -10,11 +10,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from networks.files.numbers import MISSING, NUMBER, each_is, to_numbers
-from networks.files.records import Limits, Records
-from networks.files.rows import Rows, matches
-from networks.files.source import FileError, counted, listed
-from networks.files.weights import WEIGHT, to_weights
+from files.numbers import MISSING, NUMBER, each_is, to_numbers
+from files.records import Limits, Records
+from files.rows import Rows, matches
+from files.source import FileError, counted, listed
+from files.weights import WEIGHT, to_weights
 
 # With this many columns of numbers, a square table cannot be an edge list.
 WIDE = 5

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
-from networks.files import formats
-from networks.files.delimited import split_text
-from networks.files.rows import Rows
-from networks.files.source import MAX_TABLE_BYTES, read_text
+from files import formats
+from files.delimited import split_text
+from files.rows import Rows
+from files.source import MAX_TABLE_BYTES, read_text
 
 
 def read_rows(file: Path, fits: Callable[[Rows], bool], max_rows: int) -> Rows:
     """The table's rows. Of several sheets in a workbook, `fits` picks the one."""
     if formats.find_format(file, (formats.TABLE, formats.WORKBOOK)) == formats.TABLE:
         return split_text(read_text(file, MAX_TABLE_BYTES), max_rows)
-    from networks.files.workbooks import read_sheet
+    from files.workbooks import read_sheet
 
     return read_sheet(file, fits, max_rows)

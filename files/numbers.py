@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from networks.files.rows import TEXT, matches
+from files.rows import TEXT, matches
 
 NUMBER = r"[-+−–]?(?:(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[-+]?[0-9]+)?|inf|infinity)\s?%?"
 MISSING = r"|na|n/a|#n/a|nan|null|none|\."

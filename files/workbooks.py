@@ -9,8 +9,8 @@ from pathlib import Path
 
 import openpyxl
 
-from networks.files.rows import Rows, check_length
-from networks.files.source import MAX_DOCUMENT_BYTES, FileError, check_size, listed, quoted
+from files.rows import Rows, check_length
+from files.source import MAX_DOCUMENT_BYTES, FileError, check_size, listed, quoted
 
 # Empty rows and cells count, since one cell in a far corner implies all those before it.
 MAX_WORKBOOK_CELLS = 10_000_000

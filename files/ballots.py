@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from networks.files.source import (
+from files.source import (
     MAX_DOCUMENT_BYTES,
     FileError,
     FilePath,

@@ -10,15 +10,15 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from networks.files.headers import count_titles
-from networks.files.numbers import MISSING, NUMBER, to_numbers
-from networks.files.rows import TEXT, Rows, matches, plain
-from networks.files.sheets import read_rows
-from networks.files.source import FileError, FilePath, as_seen, listed, quoted, reading
-from networks.limits import MAX_NODES
+from files.headers import count_titles
+from files.numbers import MISSING, NUMBER, to_numbers
+from files.rows import TEXT, Rows, matches, plain
+from files.sheets import read_rows
+from files.source import FileError, FilePath, as_seen, listed, quoted, reading
 
 LABEL_NAMES = ("node", "id", "label", "nodeid", "nodelabel")
 OTHER_LABEL_NAMES = ("agent", "name", "user", "voter", "learner")
+MAX_ROWS = 10_000_000
 MAX_COLUMNS = 20_000
 
 
@@ -40,7 +40,7 @@ def read_node_table(
         name, table = "", _in_node_order(*_from_frame(path, set(keys)), keys, exempt)
     else:
         with reading(path) as file:
-            rows = read_rows(file, lambda sheet: _header_row(sheet) is not None, MAX_NODES)
+            rows = read_rows(file, lambda sheet: _header_row(sheet) is not None, MAX_ROWS)
             name, table = file.name, _in_node_order(*_from_rows(rows, set(keys)), keys, exempt)
     table.index = pd.Index(list(labels), name="node", tupleize_cols=False)
     table.attrs = {"file": name, "optional": exempt}

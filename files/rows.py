@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from networks.files.source import FileError, counted
+from files.source import FileError, counted
 
 TEXT = pa.large_string()
 # Titles and notes above a header are looked through for this many rows.

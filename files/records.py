@@ -7,12 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from networks.files.rows import TEXT
-from networks.files.source import FileError, as_seen, counted, listed, quoted
-from networks.network import Network, signed_or_plain
+from files.source import FileError, as_seen, counted, quoted
 
 
 class Limits(NamedTuple):
@@ -55,50 +51,6 @@ class Records:
                     f"the label {quoted(label)} is spelled in two ways that look the same "
                     f"({other[:60]!a} and {label[:60]!a}); retype one of them"
                 )
-
-    def to_network(self) -> Network:
-        first, second, weights = signed_or_plain(
-            self.first, self.second, self.weights, self.has_signs
-        )
-        return Network.from_links(
-            len(self.labels), first, second, weights, labels=self.labels, positions=self.positions
-        )
-
-    def report(self, network: Network) -> str:
-        """One line on what was read, merged and dropped on the way to this network."""
-        apart = self.first != self.second
-        low, high = np.minimum(self.first, self.second), np.maximum(self.first, self.second)
-        keys = np.sort((low.astype(np.int64) * network.size + high)[apart])
-        repeats = int((keys[1:] == keys[:-1]).sum())
-        loops = len(apart) - len(keys)
-        cancelled = len(keys) - repeats - network.n_links
-        isolated = int((np.diff(network.adjacency.starts) == 0).sum())
-        signs = (
-            "unsigned" if network.signs is None else f"{(network.signs < 0).sum() // 2:,} negative"
-        )
-        parts = [
-            f"read {counted(network.size, 'node')}"
-            + (f" ({isolated:,} isolated)" if isolated else "")
-            + f" and {counted(network.n_links, 'link')} ({signs}) from {self.kind}"
-            + (", with positions" if self.positions is not None else ""),
-            f"merged {counted(repeats, 'repeated or reverse record')}" if repeats else "",
-            f"dropped {counted(cancelled, 'pair')} that summed to zero" if cancelled else "",
-            f"dropped {counted(loops, 'self-loop')}" if loops else "",
-            _lookalikes(self.labels),
-            *self.notes,
-        ]
-        return "; ".join(filter(None, parts))
-
-
-def _lookalikes(labels: list[str]) -> str:
-    """A note on labels such as Bo and BO, or 1 and 1.0, which may be one node typed two ways."""
-    folded = pc.utf8_lower(pc.utf8_normalize(pa.array(labels, TEXT), "NFKC"))
-    keys = pc.replace_substring_regex(folded, r"(\.0*)?(e\+0+)?$", "").dictionary_encode()
-    codes = keys.indices.to_numpy()
-    if len(keys.dictionary) == len(labels):
-        return ""
-    alike = np.flatnonzero(codes == np.bincount(codes).argmax())[:2]
-    return f"kept similar labels apart, such as {listed([labels[index] for index in alike])}"
 
 
 def name_nodes(ids: list[str], labels: list[str | None]) -> tuple[list[str], tuple[str, ...]]:
