@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from experiments.style import PALETTE
+from experiments.plots.style import PALETTE
 
 BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, _ = PALETTE
 INK, GREY, PALE, WHITE = "#1d2733", "#8a94a0", "#d9dee4", "#ffffff"

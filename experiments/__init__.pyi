@@ -1,4 +1,4 @@
+from .designs.grids import Between as Between
 from .errors import SweepError as SweepError
-from .grids import Between as Between
-from .results import read_table as read_table
-from .runner import sweep as sweep
+from .running.runner import sweep as sweep
+from .storage.results import read_table as read_table

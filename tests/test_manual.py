@@ -13,7 +13,7 @@ import nbformat
 import pytest
 
 from docs.parameter_tables import with_current_tables
-from experiments.arguments import build_parser
+from experiments.cli.arguments import build_parser
 from experiments.replication import PAPERS
 
 ROOT = Path(__file__).parent.parent

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from experiments import style
+from experiments.plots import style
 from experiments.replication.estimates import Estimate
 from experiments.replication.studies import Results
 

@@ -10,9 +10,9 @@ from typing import Any
 import pandas as pd
 
 from experiments import SweepError, read_table, sweep
-from experiments.design import check_design
-from experiments.grids import Grid
-from experiments.pieces import Pieces
+from experiments.designs.cells import check_design
+from experiments.designs.grids import Grid
+from experiments.storage.pieces import Pieces
 from models.catalog import catalog
 
 Cell = dict[str, Any]

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
-from experiments import Between, demonstration, read_table, sweep
-from experiments.cli import main
-from experiments.notation import split_values
+from experiments import Between, read_table, sweep
+from experiments.cli import demonstration, main
+from experiments.designs.notation import split_values
 from models.catalog import catalog
 
 EXAMPLES = sorted(Path(__file__).parents[2].glob("examples/*.toml"))
@@ -148,7 +148,7 @@ def test_examples_run(lab, path):
 def test_the_demonstration_says_where_its_plots_are(lab, capsys, monkeypatch):
     brief = {name: (*each[:2], 2) for name, each in demonstration.DEMONSTRATIONS.items()}
     monkeypatch.setattr(demonstration, "DEMONSTRATIONS", brief)
-    monkeypatch.setattr("experiments.plots.MOST_FIGURES", 1)
+    monkeypatch.setattr("experiments.plots.outcomes.MOST_FIGURES", 1)
     Path("results/demonstration").mkdir(parents=True)
     assert main([]) == 0
     assert "demonstration-2" in capsys.readouterr().out

@@ -12,10 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from experiments import SweepError
-from experiments.dispatch import Dispatcher
-from experiments.engines import Engine, WorkerDied
-from experiments.pieces import Block, Pieces
-from experiments.work import Job, Part, Report, Span, Task, perform
+from experiments.running.dispatch import Dispatcher
+from experiments.running.engines import Engine, WorkerDied
+from experiments.running.work import Job, Part, Report, Span, Task, perform
+from experiments.storage.pieces import Block, Pieces
 
 JOB = Job("pavlov", None, (), None, reads_files=False)
 seeded = settings(derandomize=True, deadline=None, max_examples=30)

@@ -12,7 +12,9 @@ import psutil
 import pytest
 from pandas.testing import assert_frame_equal
 
-from experiments import pieces, read_table, store, work
+from experiments import read_table
+from experiments.running import work
+from experiments.storage import pieces, store
 
 resource = pytest.importorskip("resource", reason="these faults need POSIX signals and limits")
 

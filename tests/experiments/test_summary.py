@@ -14,11 +14,13 @@ from hypothesis import strategies as st
 from matplotlib.image import imread
 from scipy import stats
 
-from experiments import Between, pieces, plots, sweep
-from experiments.experiment import Experiment
-from experiments.plot_layout import choose_layout
-from experiments.runner import carry_out
+from experiments import Between, sweep
+from experiments.plots import outcomes as plots
+from experiments.plots.layout import choose_layout
+from experiments.running.experiment import Experiment
+from experiments.running.runner import carry_out
 from experiments.statistics import mean_interval, wilson_interval
+from experiments.storage import pieces
 
 seeded = settings(derandomize=True, deadline=None, max_examples=50)
 

@@ -13,8 +13,8 @@ from pandas.testing import assert_frame_equal
 import experiments
 from agents import Dog, Voter
 from experiments import Between, SweepError, read_table
-from experiments.engines import LocalProcesses
-from experiments.work import run_seed
+from experiments.running.engines import LocalProcesses
+from experiments.running.work import run_seed
 from models import ElectionModel, MediaBiasModel
 from models.catalog import catalog
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from experiments.user_code import UserCode
+from experiments.running.user_code import UserCode
 
 SOURCE = """\
 import dataclasses, functools

@@ -5,12 +5,14 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from experiments import SweepError, arguments, pieces
+from experiments import SweepError
+from experiments.cli import arguments
 from experiments.replication import PAPERS, replicate
 from experiments.replication.echo_chamber import studies as cascades
 from experiments.replication.election import studies as elections
 from experiments.replication.media_bias import studies as learners
 from experiments.replication.studies import Results, Study
+from experiments.storage import pieces
 
 
 def with_runs(monkeypatch, runs):

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from experiments import style
+from experiments.plots import style
 from experiments.replication.drawing import PUBLISHED_MARK, Plot, bars, curve, dots, legend_below
 from experiments.replication.echo_chamber import published, studies
 from experiments.replication.echo_chamber.measures import STRONGEST, cell_clustering, grid, overall

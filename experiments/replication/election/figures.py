@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from matplotlib.figure import Figure
 
-from experiments import style
+from experiments.plots import style
 from experiments.replication.drawing import PUBLISHED_MARK, Plot, bars, curve, dots
 from experiments.replication.election import studies
 from experiments.replication.election.measures import (

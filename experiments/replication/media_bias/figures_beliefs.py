@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from experiments import style
+from experiments.plots import style
 from experiments.replication.drawing import Plot, curve, legend_below
 from experiments.replication.estimates import rate
 from experiments.replication.media_bias import sketches, studies

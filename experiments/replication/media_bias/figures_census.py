@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from experiments import style
+from experiments.plots import style
 from experiments.replication.drawing import (
     PUBLISHED_MARK,
     Plot,

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from experiments import style
+from experiments.plots import style
 from experiments.replication.drawing import PUBLISHED_MARK, Plot, legend_below
 from experiments.replication.media_bias import census, dwell_times, fits, telling_apart
 from experiments.replication.media_bias.dwell_times import lengths

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from experiments import style
+from experiments.plots import style
 
 # The shapes are the paper's.
 BEHAVIORS = {

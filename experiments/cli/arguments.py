@@ -5,7 +5,7 @@ import shutil
 import textwrap
 from typing import Any
 
-from experiments.grids import SAMPLERS
+from experiments.designs.grids import SAMPLERS
 from models.catalog import ModelInfo, catalog
 from models.parameters import in_words
 

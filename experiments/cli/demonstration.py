@@ -4,9 +4,9 @@ import itertools
 from pathlib import Path
 from typing import Any
 
-from experiments.experiment import Experiment
-from experiments.runner import carry_out
-from experiments.sweep_command import announce
+from experiments.cli.sweep_command import announce
+from experiments.running.experiment import Experiment
+from experiments.running.runner import carry_out
 
 # Each model's question, its grid and its runs in a cell.
 DEMONSTRATIONS: dict[str, tuple[str, dict[str, Any], int]] = {

@@ -6,7 +6,7 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from experiments.grids import Between, check_size
+from experiments.designs.grids import Between, check_size
 from models.parameters import Declaration, ParameterError
 
 _NUMBER = r"\s*([+-]?(?:\d{1,18}\.?\d{0,18}|\.\d{1,18})(?:[eE][+-]?\d{1,2})?)\s*"

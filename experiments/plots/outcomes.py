@@ -11,11 +11,11 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator
 
-from experiments import style
-from experiments.atomic import replacing
-from experiments.design import Design
-from experiments.plot_layout import Factor, Layout, caption, choose_layout, groups
-from experiments.summary import Summary
+from experiments.analysis.summary import Summary
+from experiments.designs.cells import Design
+from experiments.plots import style
+from experiments.plots.layout import Factor, Layout, caption, choose_layout, groups
+from experiments.storage.atomic import replacing
 from models.catalog import Outcome
 
 MOST_FIGURES = 4

@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
-from experiments.arguments import PAPERS, build_parser
+from experiments.cli.arguments import PAPERS, build_parser
 from experiments.errors import SweepError
 from models.parameters import ParameterError
 
@@ -32,12 +32,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(arguments: Namespace) -> int:
     if arguments.command == "sweep":
-        from experiments.sweep_command import run_sweep
+        from experiments.cli.sweep_command import run_sweep
 
         return run_sweep(vars(arguments))
     if arguments.command == "replicate":
         return _replicate(arguments)
-    from experiments.demonstration import demonstrate
+    from experiments.cli.demonstration import demonstrate
 
     return demonstrate()
 

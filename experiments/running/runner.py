@@ -13,16 +13,16 @@ import loky
 import pandas as pd
 from tqdm import tqdm
 
-from experiments import manifest
-from experiments.dispatch import Dispatcher
-from experiments.engines import DaskCluster, Engine, InProcess, LocalProcesses
+from experiments.analysis.summary import Summary, summarise, write_csv
+from experiments.designs.grids import Grid
 from experiments.errors import SweepError
-from experiments.experiment import Experiment, whole_number
-from experiments.grids import Grid
-from experiments.results import read_table
-from experiments.store import Store
-from experiments.summary import Summary, summarise, write_csv
-from experiments.work import Part, Span, Task
+from experiments.running.dispatch import Dispatcher
+from experiments.running.engines import DaskCluster, Engine, InProcess, LocalProcesses
+from experiments.running.experiment import Experiment, whole_number
+from experiments.running.work import Part, Span, Task
+from experiments.storage import manifest
+from experiments.storage.results import read_table
+from experiments.storage.store import Store
 
 MAX_WORKERS = 1024
 
@@ -118,7 +118,7 @@ def carry_out(
             summary = summarise(store.runs, design)
             write_csv(summary.table, out / "summary.csv")
             if plots:
-                from experiments.plots import draw_plots
+                from experiments.plots.outcomes import draw_plots
 
                 draw_plots(summary, design, out / "plots", experiment.sampled)
     return summary

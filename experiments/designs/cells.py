@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from experiments.grids import Point
-from experiments.values import Entry, Values, digest
+from experiments.designs.grids import Point
+from experiments.designs.values import Entry, Values, digest
 from models.catalog import ModelInfo
 from models.parameters import ParameterError, Parameters
 

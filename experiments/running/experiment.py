@@ -6,12 +6,12 @@ from pathlib import Path
 from secrets import randbelow
 from typing import Any
 
-from experiments import manifest
-from experiments.design import check_design
+from experiments.designs.cells import check_design
+from experiments.designs.grids import Grid, expand
 from experiments.errors import SweepError
-from experiments.grids import Grid, expand
-from experiments.user_code import UserCode
-from experiments.work import MESA_TABLES, Job
+from experiments.running.user_code import UserCode
+from experiments.running.work import MESA_TABLES, Job
+from experiments.storage import manifest
 from models.catalog import ModelInfo, catalog
 from models.parameters import SEED_LIMIT, in_words, suggest
 

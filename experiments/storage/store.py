@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from experiments.columns import as_column
-from experiments.design import Design
+from experiments.designs.cells import Design
 from experiments.errors import SweepError
-from experiments.pieces import Block, Pieces
-from experiments.work import MOST_TABLE_ROWS, Report, Span
+from experiments.running.work import MOST_TABLE_ROWS, Report, Span
+from experiments.storage.columns import as_column
+from experiments.storage.pieces import Block, Pieces
 
 MOST_HELD_RUNS = 10_000
 SAVE_SECONDS = (1, 30)  # at the start of a sweep, and once it has run for long

@@ -4,9 +4,9 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
-from experiments.engines import Engine, WorkerDied
 from experiments.errors import SweepError
-from experiments.work import Report, Span, Task, failure
+from experiments.running.engines import Engine, WorkerDied
+from experiments.running.work import Report, Span, Task, failure
 
 TASK_SECONDS = 0.25
 MOST_RUNS = 10_000  # in a task

@@ -7,9 +7,9 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from experiments.designs.grids import declaration
+from experiments.designs.notation import as_axis, spell_out
 from experiments.errors import SweepError
-from experiments.grids import declaration
-from experiments.notation import as_axis, spell_out
 from models.parameters import Declaration, Parameters, suggest
 
 MAX_FILE_BYTES = 16 * 2**20

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from experiments.atomic import replacing
-from experiments.columns import as_column
-from experiments.design import Design
-from experiments.pieces import Pieces
+from experiments.designs.cells import Design
 from experiments.statistics import student_interval, wilson_interval
-from experiments.store import result_column
+from experiments.storage.atomic import replacing
+from experiments.storage.columns import as_column
+from experiments.storage.pieces import Pieces
+from experiments.storage.store import result_column
 from models.catalog import Outcome
 
 _FORMULA_SIGNS = ("=", "+", "-", "@")

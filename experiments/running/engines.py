@@ -16,7 +16,7 @@ import loky
 import psutil
 
 from experiments.errors import SweepError
-from experiments.work import Report, Task, perform, perform_pickled
+from experiments.running.work import Report, Task, perform, perform_pickled
 
 IDLE_SECONDS = 300  # for which a worker waits for another sweep
 CONNECT_SECONDS = 10
@@ -132,7 +132,7 @@ class DaskCluster(Engine):
     def submit(self, task: Task) -> Future:
         # A local function travels whole, so the scheduler need not have the project installed.
         def opinion_lab(task: bytes) -> bytes:
-            from experiments.work import perform_pickled
+            from experiments.running.work import perform_pickled
 
             return perform_pickled(task)
 

@@ -11,11 +11,11 @@ from typing import Any
 
 import filelock
 
-from experiments.atomic import replacing
-from experiments.design import Design
+from experiments.designs.cells import Design
+from experiments.designs.values import Entry, digest
 from experiments.errors import SweepError
-from experiments.sources import differing
-from experiments.values import Entry, digest
+from experiments.running.sources import differing
+from experiments.storage.atomic import replacing
 
 FORMAT_VERSION = 1
 NAME = "manifest.json"

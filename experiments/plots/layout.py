@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from experiments.design import Design
-from experiments.values import Entry
+from experiments.designs.cells import Design
+from experiments.designs.values import Entry
 
 MOST_SERIES = 7
 MOST_PANELS = 12

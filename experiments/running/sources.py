@@ -9,7 +9,7 @@ from typing import NamedTuple
 from models.catalog import catalog
 from networks.imports import imported_names
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 PACKAGES = ("agents", "files", "models", "networks", "rules")
 
 

@@ -12,9 +12,9 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
+from experiments.designs.values import digest
 from experiments.errors import SweepError
-from experiments.sources import PACKAGES
-from experiments.values import digest
+from experiments.running.sources import PACKAGES
 
 _LIBRARIES = [sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()]
 # What Python and cloudpickle note on a class, which has no bearing on a run.

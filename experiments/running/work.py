@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from experiments.errors import SweepError
-from experiments.sources import differing, source_hashes
+from experiments.running.sources import differing, source_hashes
 from models.catalog import catalog
 from models.parameters import SEED_LIMIT, Parameters
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from experiments.atomic import replacing
-from experiments.columns import common_schema, conform
 from experiments.errors import SweepError
+from experiments.storage.atomic import replacing
+from experiments.storage.columns import common_schema, conform
 
 CONTENTS_KEY = b"opinion_lab.contents"
 BATCH_ROWS = 16_384

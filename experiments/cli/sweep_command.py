@@ -5,13 +5,13 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from experiments.analysis.summary import Summary
+from experiments.cli.experiment_file import Settings, grids_of, read_settings
+from experiments.designs.grids import declaration
+from experiments.designs.notation import as_axis, split_values
 from experiments.errors import SweepError
-from experiments.experiment import Experiment, find_model
-from experiments.experiment_file import Settings, grids_of, read_settings
-from experiments.grids import declaration
-from experiments.notation import as_axis, split_values
-from experiments.runner import carry_out
-from experiments.summary import Summary
+from experiments.running.experiment import Experiment, find_model
+from experiments.running.runner import carry_out
 from models.parameters import Parameters
 
 

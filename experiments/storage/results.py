@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from experiments import manifest
 from experiments.errors import SweepError
-from experiments.pieces import Pieces
+from experiments.storage import manifest
+from experiments.storage.pieces import Pieces
 
 
 def read_table(out: str | os.PathLike[str], name: str = "runs") -> pd.DataFrame:

@@ -1,0 +1,1 @@
+"""A sweep's figures, and the look that they share with the replication's."""

@@ -1,0 +1,1 @@
+"""Doing the runs: here, in other processes or on a cluster."""
