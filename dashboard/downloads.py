@@ -29,7 +29,7 @@ def file_text(runs: dict[str, Run], name: str) -> str:
     """One of the files offered. A table holds all the runs, under their captions if compared."""
     import pandas as pd
 
-    from experiments.analysis.summary import write_csv
+    from experiments.storage.spreadsheets import write_csv
 
     with tempfile.TemporaryDirectory() as folder:
         first = next(iter(runs.values()))

@@ -1,85 +1,60 @@
 """`summary.csv`: a row per cell, with each outcome's mean and 95% interval."""
 
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from experiments.analysis.moments import Batches, Moments, as_values, moments
 from experiments.designs.cells import Design
 from experiments.statistics import student_interval, wilson_interval
-from experiments.storage.atomic import replacing
 from experiments.storage.columns import as_column
-from experiments.storage.pieces import Pieces
-from experiments.storage.store import result_column
+from experiments.storage.spans import Span, count
+from experiments.storage.store import Store
+from experiments.storage.tabulate import result_column
 from models.catalog import Outcome
-
-_FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 class Summary(NamedTuple):
     table: pd.DataFrame
     outcomes: dict[str, Outcome]  # those that have a mean, the most telling first
-    first_error: str | None
-
-    @property
-    def failures(self) -> str:
-        """A sentence on the runs that failed, or nothing if none did."""
-        failed = self.table["errors"].sum()
-        if not failed:
-            return ""
-        return f"{failed:,} of the runs failed; see the error column. The first: {self.first_error}"
+    moments: Moments  # by cell and outcome
+    failures: str  # a few lines on the runs that failed, or nothing if none did
 
 
-def summarise(runs: Pieces, design: Design) -> Summary:
-    """Reads the merged runs a batch at a time: once for the means, and again for the spread."""
-    outcomes = _outcomes(next(runs.batches()).schema, design)
-    shape = (len(outcomes), len(design.cells))
-    counts, sums, squares = np.zeros(shape, int), np.zeros(shape), np.zeros(shape)
-    done, failed = np.zeros((2, len(design.cells)), int)
-    first_error = None
-    with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
-        for cells, batch in _with_cells(runs):
-            has_error = batch["error"].is_valid().to_numpy()
-            np.add.at(done, cells[~has_error], 1)
-            np.add.at(failed, cells[has_error], 1)
-            if first_error is None and has_error.any():
-                first_error = batch["error"].drop_null()[0].as_py()
-            for row, name in enumerate(outcomes):
-                where, values = _known(cells, batch[name])
-                np.add.at(counts[row], where, 1)
-                np.add.at(sums[row], where, values)
-        means = sums / counts
-        for cells, batch in _with_cells(runs):
-            for row, name in enumerate(outcomes):
-                where, values = _known(cells, batch[name])
-                np.add.at(squares[row], where, (values - means[row, where]) ** 2)
-        variances = squares / (counts - 1)
+def summarise(store: Store) -> Summary:
+    design, rows, spans, failed = store.design, store.runs.rows(), store.stored(), store.failed()
+    outcomes = _outcomes(rows.schema, design)
+    cells = np.argsort(design.numbers)[[span.cell for span in spans]]
 
-    columns = {name: as_column(design.column(name)).to_pandas() for name in design.names}
-    columns |= {"runs": done, "errors": failed}
-    for row, (name, outcome) in enumerate(outcomes.items()):
+    def batches() -> Batches:
+        for places, batch in rows.batches(spans, list(outcomes)):
+            yield cells[places], as_values(batch, list(outcomes))
+
+    found = moments(batches, len(design.cells), len(outcomes))
+    errors = _runs_by_cell(failed, design)
+    columns = parameter_columns(design)
+    columns |= {"runs": _runs_by_cell(spans, design) - errors, "errors": errors}
+    for (name, outcome), *by_cell in zip(
+        outcomes.items(), *(each.T for each in found), strict=True
+    ):
+        counts, means, variances = by_cell
         if outcome.kind == "rate":
-            low, high = wilson_interval(sums[row], counts[row])
+            low, high = wilson_interval(np.rint(means * counts), counts)
         else:
-            low, high = student_interval(means[row], variances[row], counts[row])
-        statistics = {"mean": means[row], "low": low, "high": high, "n": counts[row]}
-        columns |= {f"{name}_{suffix}": values for suffix, values in statistics.items()}
-    return Summary(pd.DataFrame(columns), outcomes, first_error)
+            low, high = student_interval(means, variances, counts)
+        columns |= estimate_columns(name, means, low, high, counts)
+    return Summary(pd.DataFrame(columns), outcomes, found, _failures(store, failed))
 
 
-def write_csv(table: pd.DataFrame, path: Path) -> None:
-    """Write a table so that a spreadsheet takes none of its text for a formula."""
-    text = {name: table[name].map(_as_text) for name in table.select_dtypes(exclude="number")}
-    with replacing(path) as file:
-        table.assign(**text).to_csv(file, index=False, lineterminator="\r\n")
+def parameter_columns(design: Design) -> dict[str, pd.Series]:
+    return {name: as_column(design.column(name)).to_pandas() for name in design.names}
 
 
-def _as_text(value: Any) -> Any:
-    is_formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_SIGNS)
-    return f"'{value}" if is_formula else value
+def estimate_columns(name: str, *statistics: np.ndarray) -> dict[str, np.ndarray]:
+    suffixes = ("mean", "low", "high", "n")
+    return {f"{name}_{suffix}": each for suffix, each in zip(suffixes, statistics, strict=True)}
 
 
 def _outcomes(schema: pa.Schema, design: Design) -> dict[str, Outcome]:
@@ -94,18 +69,21 @@ def _outcomes(schema: pa.Schema, design: Design) -> dict[str, Outcome]:
     }
 
 
-def _with_cells(runs: Pieces) -> Iterator[tuple[np.ndarray, pa.Table]]:
-    blocks = runs.blocks()
-    cells = np.array([block.cell for block in blocks])
-    ends = np.cumsum([block.rows for block in blocks])
-    start = 0
-    for batch in runs.batches():
-        rows = np.arange(start, start + len(batch))
-        yield cells[np.searchsorted(ends, rows, side="right")], batch
-        start += len(batch)
+def _runs_by_cell(spans: list[Span], design: Design) -> np.ndarray:
+    runs = np.zeros(len(design.cells), int)
+    for span in spans:
+        runs[span.cell] += span.size
+    return runs[design.numbers]
 
 
-def _known(cells: np.ndarray, column: pa.ChunkedArray) -> tuple[np.ndarray, np.ndarray]:
-    values = column.cast(pa.float64(), safe=False).to_numpy()
-    known = ~np.isnan(values)
-    return cells[known], values[known]
+def _failures(store: Store, failed: list[Span]) -> str:
+    if not failed:
+        return ""
+    [row] = store.read("runs", [failed[0]._replace(stop=failed[0].start + 1)]).to_pylist()
+    names = (*store.design.names, "replicate", "seed")
+    run = ", ".join(f"{name}={row[name]}" for name in names if row[name] is not None)
+    return (
+        f"{count(failed):,} of the runs failed, and running this again will retry them. See the "
+        f"columns error and traceback. The first, with {run}: {row['error']}\n"
+        f"{row.get('traceback') or ''}"
+    ).rstrip()

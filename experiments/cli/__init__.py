@@ -11,8 +11,6 @@ from models.parameters import ParameterError
 # Exit statuses. 1 means that some runs failed.
 REFUSED, DISK_OR_NETWORK_FAULT, INTERRUPTED = 2, 3, 130
 
-_GO_ON = "Saved runs are kept, and the same command will do the rest."
-
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
@@ -23,10 +21,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"error: {error}", file=sys.stderr)
         return REFUSED
     except OSError as error:
-        print(f"error: {error}\n{_GO_ON}", file=sys.stderr)
+        print(f"error: {error}", *getattr(error, "__notes__", ()), sep="\n", file=sys.stderr)
         return DISK_OR_NETWORK_FAULT
-    except KeyboardInterrupt:
-        print(f"Stopped. {_GO_ON}", file=sys.stderr)
+    except KeyboardInterrupt as stop:
+        print("Stopped.", *getattr(stop, "__notes__", ()), file=sys.stderr)
         return INTERRUPTED
 
 

@@ -71,6 +71,7 @@ def _add_sweep(commands: Any) -> None:
         help="also keep these tables: steps, agents, or the model's own",
     )
     add("--collect-every", type=int, metavar="K", help="keep each K-th step in steps and agents")
+    add("--timeout", type=float, metavar="SECONDS", help="fail a run that takes longer")
     add("--no-plots", dest="plots", action="store_false", help="draw no plots")
     add("--quiet", action="store_true", default=False, help="show no progress bar")
     _add_engine(parser)

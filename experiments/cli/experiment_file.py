@@ -1,6 +1,5 @@
 """An experiment's settings, as a TOML file or the command line gives them."""
 
-import os
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from experiments.designs.grids import declaration
 from experiments.designs.notation import as_axis, spell_out
+from experiments.designs.values import as_file
 from experiments.errors import SweepError
 from models.parameters import Declaration, Parameters, suggest
 
@@ -31,6 +31,7 @@ class Settings(BaseModel):
     out: str | None = None
     workers: int | None = None
     scheduler: str | None = None
+    timeout: float | None = None
     plots: bool = True
 
 
@@ -77,9 +78,9 @@ def _located(declared: Declaration, text: str, folder: Path) -> str:
     """A file's full path, which is the same whichever folder the sweep is resumed from."""
     if not declared.takes_file or text in declared.choices:
         return text
-    if os.path.isfile(folder / text):  # noqa: PTH113 (Path raises on long text)
-        return str((folder / text).resolve())
-    if os.path.isfile(text):  # noqa: PTH113
+    if not text.startswith("~") and (file := as_file(text, folder)):
+        return str(file.resolve())
+    if as_file(text) and not as_file(text, folder):
         raise SweepError(
             f"{declared.name}: paths start from the experiment file's folder, {folder}"
         )

@@ -10,13 +10,14 @@ from experiments.cli.experiment_file import Settings, grids_of, read_settings
 from experiments.designs.grids import declaration
 from experiments.designs.notation import as_axis, split_values
 from experiments.errors import SweepError
-from experiments.running.experiment import Experiment, find_model
+from experiments.running.experiment import Experiment
 from experiments.running.runner import carry_out
+from experiments.running.subject import find_model
 from models.parameters import Parameters
 
 
 def run_sweep(flags: dict[str, Any]) -> int:
-    source = Path(flags["experiment"])
+    source = Path(flags["experiment"]).expanduser()
     is_file = source.suffix.lower() == ".toml"
     settings = read_settings(source) if is_file else Settings(model=flags["experiment"])
     if "workers" in flags or "scheduler" in flags:
@@ -29,13 +30,13 @@ def run_sweep(flags: dict[str, Any]) -> int:
     experiment = Experiment(
         settings.model,
         [grid | overrides for grid in grids_of(settings, parameters, source.parent)],
-        Path(settings.out or Path("results", source.stem)).expanduser(),
+        Path(settings.out or Path("results", source.stem)),
         agent_class=_find_class(settings.agent_class, source.parent),
         **settings.model_dump(
             include={"runs", "seed", "paired", "sample", "samples", "tables", "collect_every"}
         ),
     )
-    engine = settings.workers, settings.scheduler
+    engine = settings.workers, settings.scheduler, settings.timeout
     return announce(experiment, carry_out(experiment, *engine, settings.plots, not flags["quiet"]))
 
 

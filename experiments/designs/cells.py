@@ -24,6 +24,10 @@ class Design:
     names: list[str]  # the parameters that were given, which are the tables' columns
     inputs: dict[str, str]  # the hash of each file that was read
 
+    @property
+    def numbers(self) -> list[int]:
+        return list(range(len(self.cells)))
+
     def column(self, name: str) -> list[Entry]:
         return [cell.entries[name] for cell in self.cells]
 

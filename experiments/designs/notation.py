@@ -1,12 +1,12 @@
 """Values as they are typed: `0,0.2,0.4`, `5:500:5`, `{"3": 0.4}` or a file's name."""
 
 import json
-import os
 import re
 from decimal import Decimal
 from typing import Any
 
 from experiments.designs.grids import Between, check_size
+from experiments.designs.values import as_file
 from models.parameters import Declaration, ParameterError
 
 _NUMBER = r"\s*([+-]?(?:\d{1,18}\.?\d{0,18}|\.\d{1,18})(?:[eE][+-]?\d{1,2})?)\s*"
@@ -16,7 +16,7 @@ _WHOLE = re.compile(r"0|-?[1-9]\d{0,14}", re.ASCII)  # not "007", which may be a
 
 def split_values(declared: Declaration, text: str, sampling: bool) -> list[Any]:
     """The values in a list with commas between. JSON and a whole file name may hold commas."""
-    if declared.takes_file and os.path.isfile(text):  # noqa: PTH113 (Path raises on long text)
+    if declared.takes_file and as_file(text):
         return [text]
     values: list[Any] = []
     rest, comma = text, ","

@@ -47,17 +47,24 @@ class Values:
         if isinstance(value, str | os.PathLike):
             text = os.fspath(value)
             is_file = declared.takes_file and text not in declared.choices and self._read(text)
-            return Recorded(text, self.inputs[text] if is_file else text)
+            # Stored seeds follow from the text of a path that starts with ~, not from its content.
+            return Recorded(text, self.inputs[text] if is_file and text[0] != "~" else text)
         if id(value) not in self._recorded:
             self._recorded[id(value)] = value, _describe(value)  # kept, so its id is not reused
         return self._recorded[id(value)][1]
 
     def _read(self, text: str) -> bool:
-        # Path.is_file raises on text that is too long for a name, as signed links can be.
-        if text not in self.inputs and os.path.isfile(text):  # noqa: PTH113
-            with Path(text).open("rb") as file:
+        if text not in self.inputs and (path := as_file(text)):
+            with path.open("rb") as file:
                 self.inputs[text] = hashlib.file_digest(file, "sha256").hexdigest()
         return text in self.inputs
+
+
+def as_file(text: str, folder: Path = Path()) -> Path | None:
+    """The file that this text names, if there is one."""
+    # Path's own methods raise on text that is too long for a name, as signed links can be.
+    path = folder / os.path.expanduser(text)  # noqa: PTH111
+    return path if os.path.isfile(path) else None  # noqa: PTH113
 
 
 def digest(value: Any) -> str:

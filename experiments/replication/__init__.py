@@ -43,7 +43,7 @@ def replicate(
             hint = suggest(name, PAPERS) or f" Choose {in_words(PAPERS)}."
             raise SweepError(f"there is no paper {name!r}.{hint}")
     chosen = [paper for name, paper in PAPERS.items() if name in names or not names]
-    results = Results(Path(out), full=full)
+    results = Results(Path(out).expanduser(), full=full)
     studies = [study for paper in chosen for study in paper.studies]
     for number, study in enumerate(studies, start=1):
         print(f"Study {number} of {len(studies)}: {study.model}/{study.name}", flush=True)

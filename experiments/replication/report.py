@@ -7,10 +7,10 @@ from pathlib import Path
 import jinja2
 import pandas as pd
 
-from experiments.analysis.summary import write_csv
 from experiments.replication.paper import Paper
 from experiments.replication.studies import Results
 from experiments.replication.verdicts import VERDICTS
+from experiments.storage.spreadsheets import write_csv
 
 
 def write_report(papers: Sequence[Paper], results: Results) -> pd.DataFrame:

@@ -93,8 +93,9 @@ class Results:
         self, study: Study, name: str, runs: pd.DataFrame
     ) -> Iterator[tuple[int, pd.DataFrame]]:
         """As `table`, but a seed and its rows at a time, for a table too large to hold."""
-        batches = Pieces(self._folder(study) / f"{name}.parquet").batches()
-        parts = (part for rows in batches for part in rows.to_pandas().groupby("seed", sort=False))
+        stored = Pieces(self._folder(study), name).rows()
+        frames = (batch.to_pandas() for _, batch in stored.batches(stored.spans))
+        parts = (part for rows in frames for part in rows.groupby("seed", sort=False))
         wanted = set(runs["seed"])
         for seed, own in groupby(parts, itemgetter(0)):  # a run's rows are stored together
             if seed in wanted:

@@ -5,12 +5,18 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
 from experiments.errors import SweepError
-from experiments.running.engines import Engine, WorkerDied
-from experiments.running.work import Report, Span, Task, failure
+from experiments.running.engines import Engine
+from experiments.running.watchdog import RunHung
+from experiments.running.work import Task, failure
+from experiments.running.workers import WorkerDied
+from experiments.storage.report import Report
+from experiments.storage.spans import Span, count, without
 
 TASK_SECONDS = 0.25
 MOST_RUNS = 10_000  # in a task
 ATTEMPTS = 3  # at a run whose worker dies
+
+Perform = Callable[[list[Span]], Iterator[Report]]  # has these runs done
 
 
 class Dispatcher:
@@ -19,7 +25,7 @@ class Dispatcher:
     ) -> None:
         self._engine, self._task_of = engine, task_of
         self._waiting = deque(spans)
-        self._left = sum(span.size for span in self._waiting)
+        self._left = count(self._waiting)
         self._retries: list[list[Span]] = []
         self._deaths: Counter[Span] = Counter()
         self._size = 1
@@ -44,7 +50,7 @@ class Dispatcher:
             return self._retries.pop()
         # Tasks shrink towards the end, so that the workers finish together.
         spans = _take(self._waiting, min(self._size, -(-self._left // self._engine.slots)))
-        self._left -= sum(span.size for span in spans)
+        self._left -= count(spans)
         return spans
 
     def _receive(self, future: Future, spans: list[Span]) -> Report:
@@ -52,17 +58,20 @@ class Dispatcher:
             report = self._engine.report(future)
         except WorkerDied:
             return self._retry(spans)
-        done, undone = len(report.seeds), deque(spans)
-        _take(undone, done)
+        except RunHung as hung:
+            run, error, trace = hung.args
+            report = failure(self._task_of([run]), error, trace)
+            report.seconds = TASK_SECONDS  # so tasks start small again, and a hang loses little
+        undone = without(spans, report.spans)
         self._waiting.extendleft(reversed(undone))
-        self._left += sum(span.size for span in undone)
-        fitting = int(done * TASK_SECONDS / max(report.seconds, 1e-6))
+        self._left += count(undone)
+        fitting = int(len(report.seeds) * TASK_SECONDS / max(report.seconds, 1e-6))
         self._size = max(1, min(fitting, 8 * self._size, MOST_RUNS))
         return report
 
     def _retry(self, spans: list[Span]) -> Report:
         """Try again in halves, which corners a run that kills every worker it is given to."""
-        if (size := sum(span.size for span in spans)) > 1:
+        if (size := count(spans)) > 1:
             rest = deque(spans)
             first = _take(rest, size // 2)
             self._retries += [list(rest), first]
@@ -79,14 +88,14 @@ class Dispatcher:
         return failure(self._task_of(spans), error)
 
 
-def _take(spans: deque[Span], count: int) -> list[Span]:
-    """Remove the first `count` runs."""
+def _take(spans: deque[Span], wanted: int) -> list[Span]:
+    """Remove the first `wanted` runs."""
     taken = []
-    while spans and count:
+    while spans and wanted:
         span = spans.popleft()
-        if span.size > count:
-            spans.appendleft(span._replace(start=span.start + count))
-            span = span._replace(stop=span.start + count)
+        if span.size > wanted:
+            spans.appendleft(span._replace(start=span.start + wanted))
+            span = span._replace(stop=span.start + wanted)
         taken.append(span)
-        count -= span.size
+        wanted -= span.size
     return taken

@@ -9,11 +9,10 @@ from typing import Any
 from experiments.designs.cells import check_design
 from experiments.designs.grids import Grid, expand
 from experiments.errors import SweepError
-from experiments.running.user_code import UserCode
-from experiments.running.work import MESA_TABLES, Job
+from experiments.running.fingerprint import fingerprint
+from experiments.running.subject import Job, check_tables, find_model, implied_by
 from experiments.storage import manifest
-from models.catalog import ModelInfo, catalog
-from models.parameters import SEED_LIMIT, in_words, suggest
+from models.parameters import SEED_LIMIT
 
 MAX_RUNS = 10**9  # in a cell
 
@@ -37,6 +36,7 @@ class Experiment:
         collect_every: int | None = None,
     ) -> None:
         info = find_model(model)
+        out = out.expanduser()
         self.out, self.paired, self.sampled = out, bool(paired), sample is not None
         self.runs = whole_number("runs", runs, 1, MAX_RUNS)
         if seed is None:
@@ -49,11 +49,10 @@ class Experiment:
             collect_every = whole_number("collect_every", collect_every, 1, MAX_RUNS)
 
         points = expand(grid, info.parameters, sample, samples, self.seed)
-        implied = {} if agent_class is None else info.model.implied_by(agent_class)
-        self.design = check_design(info, points, implied)
-        self.user_code = None if agent_class is None else UserCode(agent_class)
+        self.design = check_design(info, points, implied_by(info, agent_class))
+        self.agent_class = agent_class
         reads_files = bool(self.design.inputs)
-        self.job = Job(model, agent_class, _tables(info, tables), collect_every, reads_files)
+        self.job = Job(model, agent_class, check_tables(info, tables), collect_every, reads_files)
         self.sources = self.job.sources()
         if collect_every and not self.job.collects:
             raise SweepError("collect_every applies only to the tables 'steps' and 'agents'")
@@ -63,7 +62,7 @@ class Experiment:
         return f"{self.seed} {'paired' if self.paired else self.design.cells[cell].mark}"
 
     def manifest(self) -> manifest.Manifest:
-        code = self.user_code
+        own = self.agent_class
         return manifest.describe(
             self.design,
             runs=self.runs,
@@ -71,16 +70,9 @@ class Experiment:
             paired=self.paired,
             tables=list(self.job.tables),
             collect_every=self.job.collect_every,
-            agent_class=code and code.name,
-            sources=self.sources | ({code.name: code.hash} if code else {}),
+            agent_class=own and own.__qualname__,
+            sources=self.sources | ({own.__qualname__: fingerprint(own)} if own else {}),
         )
-
-
-def find_model(name: str) -> ModelInfo:
-    if name not in catalog():
-        hint = suggest(name, catalog()) or f" Choose {in_words(catalog())}."
-        raise SweepError(f"there is no model {name!r}.{hint}")
-    return catalog()[name]
 
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
@@ -88,12 +80,3 @@ def whole_number(name: str, value: Any, low: int, high: int) -> int:
     if not (is_number and low <= value <= high and value % 1 == 0):
         raise SweepError(f"{name}={value!r} must be a whole number from {low} to {high:,}")
     return int(value)
-
-
-def _tables(info: ModelInfo, wanted: Iterable[str]) -> tuple[str, ...]:
-    names = {wanted} if isinstance(wanted, str) else set(wanted)
-    offered = (*MESA_TABLES, *info.tables)
-    for name in names.difference(offered):
-        hint = suggest(name, offered) or f" Choose {in_words(offered)}."
-        raise SweepError(f"{info.name} has no table {name!r}.{hint}")
-    return tuple(sorted(names))

@@ -4,8 +4,8 @@ import os
 import sys
 import tempfile
 import warnings
-from collections.abc import Iterable
-from contextlib import closing
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,18 +13,27 @@ import loky
 import pandas as pd
 from tqdm import tqdm
 
-from experiments.analysis.summary import Summary, summarise, write_csv
+from experiments.analysis.summary import Summary, summarise
 from experiments.designs.grids import Grid
 from experiments.errors import SweepError
-from experiments.running.dispatch import Dispatcher
-from experiments.running.engines import DaskCluster, Engine, InProcess, LocalProcesses
+from experiments.running.cluster import DaskCluster
+from experiments.running.dispatch import Dispatcher, Perform
+from experiments.running.engines import Engine, InProcess, LocalProcesses
 from experiments.running.experiment import Experiment, whole_number
-from experiments.running.work import Part, Span, Task
+from experiments.running.resuming import resume
+from experiments.running.user_code import pickled
+from experiments.running.work import Part, Task
 from experiments.storage import manifest
+from experiments.storage.pieces import Pieces
 from experiments.storage.results import read_table
+from experiments.storage.spans import Span, count
+from experiments.storage.spreadsheets import write_csv
 from experiments.storage.store import Store
 
 MAX_WORKERS = 1024
+MAX_TIMEOUT = 1_000_000
+
+_WAITING = "{l_bar}{bar}| {n_fmt}/{total_fmt} [{elapsed}, waiting for a worker]"
 
 
 def sweep(
@@ -36,6 +45,7 @@ def sweep(
     out: str | os.PathLike[str] | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    timeout: float | None = None,
     paired: bool = False,
     sample: str | None = None,
     samples: int | None = None,
@@ -73,7 +83,9 @@ def sweep(
             tables=tables,
             collect_every=collect_every,
         )
-        summary = carry_out(experiment, workers, scheduler, plots and out is not None, progress)
+        summary = carry_out(
+            experiment, workers, scheduler, timeout, plots and out is not None, progress
+        )
         rows = read_table(experiment.out)
     if summary.failures:
         warnings.warn(summary.failures, RuntimeWarning, stacklevel=2)
@@ -86,36 +98,18 @@ def carry_out(
     experiment: Experiment,
     workers: int | None = None,
     scheduler: str | None = None,
+    timeout: float | None = None,
     plots: bool = True,
     progress: bool = True,
 ) -> Summary:
     """Do the missing runs, and write the summary and the plots, in bounded memory."""
     out, design = experiment.out, experiment.design
-    with closing(_engine(workers, scheduler)) as engine:
-        job = experiment.job
-        if experiment.user_code and not isinstance(engine, InProcess):
-            job = replace(job, agent_class=experiment.user_code.pickled())
-
-        def task_of(spans: list[Span]) -> Task:
-            parts = [
-                Part(s, design.cells[s.cell].parameters, experiment.key(s.cell)) for s in spans
-            ]
-            return Task(job, experiment.sources, parts)
-
-        with manifest.claiming(out, experiment.manifest()):
-            store = Store(out, design, job.tables)
-            missing = list(store.missing(experiment.runs))
-            total = len(design.cells) * experiment.runs
-            stored = total - sum(span.size for span in missing)
-            with _progress_bar(job.model, stored, total, progress) as bar:
-                try:
-                    for report in Dispatcher(engine, missing, task_of).reports():
-                        store.add(report)
-                        bar.update(len(report.seeds))
-                finally:
-                    store.save()
-            store.merge()
-            summary = summarise(store.runs, design)
+    with _reassuring(out), closing(_engine(workers, scheduler, timeout)) as engine:
+        perform = _performer(experiment, engine)
+        with manifest.claiming(out) as stored:
+            store, missing = resume(experiment, stored, perform)
+            _fill(store, missing, perform, engine, len(design.cells) * experiment.runs, progress)
+            summary = summarise(store)
             write_csv(summary.table, out / "summary.csv")
             if plots:
                 from experiments.plots.outcomes import draw_plots
@@ -124,15 +118,56 @@ def carry_out(
     return summary
 
 
-def _engine(workers: int | None, scheduler: str | None) -> Engine:
+@contextmanager
+def _reassuring(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, KeyboardInterrupt) as stop:
+        if Pieces(out, "runs").paths():
+            stop.add_note("Saved runs are kept, and the same command will do the rest.")
+        raise
+
+
+def _fill(
+    store: Store, missing: list[Span], perform: Perform, engine: Engine, total: int, progress: bool
+) -> None:
+    with _progress_bar(store.design.info.name, total - count(missing), total, progress) as bar:
+        try:
+            for report in perform(missing):
+                store.add(report)
+                bar.bar_format = _WAITING if engine.is_waiting else None
+                bar.update(len(report.seeds))
+        finally:
+            store.save()
+    store.finish()
+
+
+def _performer(experiment: Experiment, engine: Engine) -> Perform:
+    job, cells = experiment.job, experiment.design.cells
+    if experiment.agent_class and not isinstance(engine, InProcess):
+        job = replace(job, agent_class=pickled(experiment.agent_class))
+
+    def task_of(spans: list[Span]) -> Task:
+        parts = [Part(s, cells[s.cell].parameters, experiment.key(s.cell)) for s in spans]
+        return Task(job, experiment.sources, parts)
+
+    return lambda spans: Dispatcher(engine, spans, task_of).reports()
+
+
+def _engine(workers: int | None, scheduler: str | None, timeout: float | None) -> Engine:
+    if timeout is not None and not (
+        isinstance(timeout, int | float) and 0 < timeout <= MAX_TIMEOUT
+    ):
+        raise SweepError(f"timeout={timeout!r} must be above 0 and at most {MAX_TIMEOUT:,} s")
     if scheduler is not None:
         if workers is not None:
             raise SweepError("give workers or a scheduler, not both: a cluster has its own workers")
-        return DaskCluster(scheduler)
+        return DaskCluster(scheduler, timeout)
     if workers is None:
-        return LocalProcesses(loky.cpu_count())
-    count = whole_number("workers", workers, 1, MAX_WORKERS)
-    return InProcess() if count == 1 else LocalProcesses(count)
+        return LocalProcesses(loky.cpu_count(), timeout)
+    workers = whole_number("workers", workers, 1, MAX_WORKERS)
+    # Only another process can be stopped when it hangs.
+    return InProcess() if workers == 1 and timeout is None else LocalProcesses(workers, timeout)
 
 
 def _progress_bar(title: str, stored: int, total: int, shown: bool) -> tqdm:

@@ -1,4 +1,4 @@
-"""Which of the project's files decide a model's results, and a hash of each."""
+"""Which of the project's files decide a model's results, and a hash of the code in each."""
 
 import ast
 import hashlib
@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from models.catalog import catalog
 from networks.imports import imported_names
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -22,15 +21,9 @@ class _Source(NamedTuple):
 _sources: dict[str, _Source] = {}
 
 
-def source_hashes(model: str, through_mesa: bool, reads_files: bool) -> dict[str, str]:
-    """A hash of each of our files that the model imports."""
-    info = catalog()[model]
-    start = info.model_path if through_mesa else info.simulation_path
-    waiting = [start.partition(":")[0], info.parameters.__module__]
-    if reads_files:  # the readers are loaded lazily, so no import leads to them
-        waiting.append("networks.io")
-    waiting.append("networks.network")  # likewise
-    found: dict[str, str] = {}
+def source_hashes(modules: list[str]) -> dict[str, str]:
+    """These modules and all of ours that they import, by file."""
+    waiting, found = list(modules), {}
     while waiting:
         if (module := waiting.pop()) not in found:
             source = _source(module)
@@ -47,10 +40,20 @@ def _source(module: str) -> _Source:
     """An edit counts from when Python loads it, so a file is read again only then."""
     spec = getattr(sys.modules.get(module), "__spec__", None)
     if module not in _sources or _sources[module].spec is not spec:
-        text = (ROOT / _file(module)).read_text(encoding="utf-8")
-        imports = [name for name in imported_names(ast.walk(ast.parse(text))) if _is_ours(name)]
-        _sources[module] = _Source(spec, hashlib.sha256(text.encode()).hexdigest(), imports)
+        tree = ast.parse((ROOT / _file(module)).read_bytes())
+        imports = [name for name in imported_names(ast.walk(tree)) if _is_ours(name)]
+        _sources[module] = _Source(spec, hashlib.sha256(_code(tree).encode()).hexdigest(), imports)
     return _sources[module]
+
+
+def _code(tree: ast.Module) -> str:
+    """The source without its comments, docstrings and layout."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
+            node
+        ):
+            del node.body[0]
+    return ast.unparse(tree)
 
 
 def _is_ours(name: str) -> bool:
@@ -59,4 +62,5 @@ def _is_ours(name: str) -> bool:
 
 
 def _file(module: str) -> str:
-    return module.replace(".", "/") + ".py"
+    path = module.replace(".", "/")
+    return f"{path}/__init__.py" if (ROOT / path).is_dir() else f"{path}.py"

@@ -3,6 +3,7 @@
 import json
 import math
 import platform
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import metadata
@@ -14,7 +15,6 @@ import filelock
 from experiments.designs.cells import Design
 from experiments.designs.values import Entry, digest
 from experiments.errors import SweepError
-from experiments.running.sources import differing
 from experiments.storage.atomic import replacing
 
 FORMAT_VERSION = 1
@@ -40,6 +40,7 @@ def describe(design: Design, **settings: Any) -> Manifest:
         "design_hash": digest([cell.mark for cell in design.cells]),
         "inputs": design.inputs,
         **settings,
+        "hashed_by": [_versions().get("opinion-lab"), sys.implementation.cache_tag],
         "versions": _versions(),
     }
 
@@ -63,9 +64,9 @@ def read(out: Path) -> Manifest | None:
 
 
 @contextmanager
-def claiming(out: Path, manifest: Manifest) -> Iterator[None]:
-    """Hold the folder for this experiment, or refuse it and leave it as it was."""
-    _check(out, manifest)
+def claiming(out: Path) -> Iterator[Manifest | None]:
+    """Hold the folder, and give its manifest."""
+    read(out)  # a folder of something else is refused before a lock is put in it
     out.mkdir(parents=True, exist_ok=True)
     lock = filelock.FileLock(out / ".lock", blocking=False)
     try:
@@ -73,20 +74,20 @@ def claiming(out: Path, manifest: Manifest) -> Iterator[None]:
     except filelock.Timeout:
         raise SweepError(f"{out} is in use by another sweep.") from None
     try:
-        stored = _check(out, manifest)  # another sweep may have come and gone since the first look
-        if (updated := _updated(stored, manifest)) != stored:
-            with replacing(out / NAME) as file:
-                file.write(json.dumps(updated, indent=2).encode() + b"\n")
-        yield
+        yield read(out)
     finally:
         lock.release()
 
 
-def _check(out: Path, manifest: Manifest) -> Manifest | None:
-    stored = read(out)
-    if stored and (difference := next(_differences(stored, manifest), None)):
+def write(out: Path, stored: Manifest | None, wanted: Manifest) -> None:
+    if (updated := _updated(stored, wanted)) != stored:
+        with replacing(out / NAME) as file:
+            file.write(json.dumps(updated, indent=2).encode() + b"\n")
+
+
+def check(out: Path, stored: Manifest, wanted: Manifest) -> None:
+    if difference := next(_differences(stored, wanted), None):
         raise SweepError(f"{out} {difference}. Choose another folder, or delete this one.")
-    return stored
 
 
 def _differences(stored: Manifest, wanted: Manifest) -> Iterator[str]:
@@ -98,18 +99,17 @@ def _differences(stored: Manifest, wanted: Manifest) -> Iterator[str]:
         if stored["inputs"].get(path, content) != content:
             yield f"was made from {path}, which has since changed"
     for name, values in wanted["parameters"].items():
-        if stored["parameters"].get(name) != values:
+        if stored["parameters"].get(name, values) != values:
             yield f"{other}, with other values of {name}"
     if any(stored[name] != wanted[name] for name in ("design_hash", "columns")):
         yield f"{other}, whose parameters were given in another order or other combinations"
-    for name in differing(stored["sources"], wanted["sources"]):
-        yield f"was made with a rule that has since changed ({name})"
 
 
 def _updated(stored: Manifest | None, wanted: Manifest) -> Manifest:
     if stored is None:
         return wanted
-    updated = stored | {"runs": max(stored["runs"], wanted["runs"])}
+    updated = stored | {name: wanted[name] for name in ("sources", "hashed_by")}
+    updated |= {"runs": max(stored["runs"], wanted["runs"])}
     later = stored.get("resumed_with", [])
     if wanted["versions"] not in (stored["versions"], *later):
         updated["resumed_with"] = [*later, wanted["versions"]]

@@ -12,13 +12,14 @@ from experiments.storage.pieces import Pieces
 
 def read_table(out: str | os.PathLike[str], name: str = "runs") -> pd.DataFrame:
     """One of the tables in a sweep's folder, as far as the sweep has got."""
-    stored = manifest.read(Path(out))
+    folder = Path(out).expanduser()
+    stored = manifest.read(folder)
     if stored is None:
         raise SweepError(f"{out} holds no sweep")
     names = ["runs", *stored["tables"]]
     if name not in names:
         raise SweepError(f"{out} has no table {name!r}; it has {', '.join(names)}")
-    pieces = Pieces(Path(out, f"{name}.parquet"))
-    if not pieces.paths():
+    rows = Pieces(folder, name).rows()
+    if not rows.schema:
         return pd.DataFrame(columns=[*stored["columns"], "replicate", "seed"])
-    return pieces.read().to_pandas()
+    return rows.read(rows.spans).to_pandas()

@@ -3,17 +3,18 @@
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 
 from experiments.designs.cells import Design
 from experiments.errors import SweepError
-from experiments.running.work import MOST_TABLE_ROWS, Report, Span
-from experiments.storage.columns import as_column
-from experiments.storage.pieces import Block, Pieces
+from experiments.storage.columns import common_schema
+from experiments.storage.pieces import Pieces
+from experiments.storage.report import Report
+from experiments.storage.rows import Rows
+from experiments.storage.spans import Span, joined, without
+from experiments.storage.tabulate import Tabulator
 
 MOST_HELD_RUNS = 10_000
 SAVE_SECONDS = (1, 30)  # at the start of a sweep, and once it has run for long
@@ -23,106 +24,105 @@ class Store:
     """A piece of `runs` is written after those of the other tables, and vouches for them."""
 
     def __init__(self, out: Path, design: Design, tables: tuple[str, ...]) -> None:
-        self.runs = Pieces(out / "runs.parquet")
-        self._tables = {name: Pieces(out / f"{name}.parquet") for name in tables}
-        self._design = design
-        self._parameters = {name: as_column(design.column(name)) for name in design.names}
+        self.out, self.design = out, design
+        self.tables = {name: Pieces(out, name) for name in (*tables, "runs")}
+        self.runs = self.tables["runs"]
+        self._tabulator = Tabulator(design)
         self._number = self.runs.last_number()
-        for pieces in (self.runs, *self._tables.values()):
-            pieces.tidy(self._number)
-        for pieces in self._tables.values():
-            if [each[:3] for each in pieces.blocks()] != [each[:3] for each in self.runs.blocks()]:
-                raise SweepError(
-                    f"{pieces.folder} does not match the runs: some files have been removed. "
-                    f"Put them back, or delete {out} to start again."
-                )
-        self._held: list[Report] = []
-        self._held_runs = self._held_rows = 0
+        self._recover()
+        self._held = Report()
+        self._first_schemas: dict[str, pa.Schema] = {}
         self._began = self._saved = time.monotonic()
 
-    def missing(self, runs: int) -> Iterator[Span]:
-        stored: dict[int, list[Block]] = {}
-        for block in self.runs.blocks():
-            stored.setdefault(block.cell, []).append(block)
-        for cell in range(len(self._design.cells)):
-            start = 0
-            for block in (*stored.get(cell, ()), Block(cell, runs, runs, 0)):
-                if start < min(block.start, runs):
-                    yield Span(cell, start, min(block.start, runs))
-                start = block.stop
+    def stored(self) -> list[Span]:
+        """Every run that has a row, in the design's order."""
+        places = np.argsort(self.design.numbers).tolist()
+        return joined(sorted(self.runs.rows().spans, key=lambda s: (places[s.cell], s.start)))
+
+    def failed(self) -> list[Span]:
+        def each() -> Iterator[Span]:
+            spans = self.stored()
+            for places, batch in self.runs.rows().batches(spans, ["error"]):
+                failed = batch["error"].is_valid().to_numpy()
+                replicates = batch["replicate"].filter(failed).to_pylist()
+                for place, replicate in zip(places[failed], replicates, strict=True):
+                    yield Span(spans[place].cell, replicate, replicate + 1)
+
+        return joined(each())
+
+    def read(self, name: str, spans: list[Span]) -> pa.Table:
+        """These runs' rows, as they will be once merged."""
+        rows, cells = self.tables[name].rows(), np.array([span.cell for span in spans], int)
+        batches = [(cells[:0], rows.schema.empty_table()), *rows.batches(spans)]
+        return pa.concat_tables(self._tabulator.keyed(cells[at], batch) for at, batch in batches)
 
     def add(self, report: Report) -> None:
-        if report.seeds:
-            self._held.append(report)
-            self._held_runs += len(report.seeds)
-            self._held_rows += sum(sum(map(_length, each)) for each in report.tables.values())
+        self._held.extend(report)
         now = time.monotonic()
         patience = np.clip((now - self._began) / 100, *SAVE_SECONDS)
         # If the next report takes as long as this one did, will it come too late?
         is_due = now + report.seconds - self._saved > patience
-        if is_due or self._held_runs >= MOST_HELD_RUNS or self._held_rows >= MOST_TABLE_ROWS:
+        if is_due or len(self._held.seeds) >= MOST_HELD_RUNS or self._held.is_full:
             self.save()
 
     def save(self) -> None:
-        reports, self._held = self._held, []
-        self._held_runs = self._held_rows = 0
-        if not reports:
+        report, self._held = self._held, Report()
+        if not report.seeds:
             return
-        whole = Report()
-        for report in reports:
-            whole.extend(report)
-        cells = np.repeat([span.cell for span in whole.spans], [span.size for span in whole.spans])
-        replicates = np.concatenate([np.arange(span.start, span.stop) for span in whole.spans])
-        order = np.lexsort((replicates, cells))
-        keys = self._keys(cells, replicates, whole.seeds).take(order)
-        spans = sorted(whole.spans)
+        self.runs.folder.mkdir(exist_ok=True)
         self._number += 1
-        for name, pieces in self._tables.items():
-            frames = [whole.tables[name][index] for index in order]
-            pieces.add(self._number, *self._table(keys, spans, frames))
-        outcomes = self._outcomes([whole.summaries[index] for index in order])
-        errors = pa.array(whole.errors, pa.string()).take(order)
-        runs = self._joined(keys.append_column("error", errors), outcomes)
-        self.runs.add(self._number, runs, [Block(*span, span.size) for span in spans])
+        is_wider = False
+        for name, cells, table in self._tabulator.tables(report):
+            self.tables[name].add(self._number, sorted(report.spans), cells, table)
+            is_wider |= self._outgrows_first_piece(name, table.schema)
+        if is_wider:
+            self.merge()
         self._saved = time.monotonic()
 
-    def merge(self) -> None:
-        for pieces in (*self._tables.values(), self.runs):
-            pieces.merge()
+    def merge(self, leaving_out: list[Span] | None = None) -> None:
+        """Make each table one piece, in the design's order and with its columns."""
+        if not self._number:
+            return
+        spans = without(self.stored(), leaving_out or [])
+        has_failures = bool(without(self.failed(), leaving_out or []))
 
-    def _keys(self, cells: np.ndarray, replicates: np.ndarray, seeds: list[int]) -> pa.Table:
-        parameters = {name: column.take(cells) for name, column in self._parameters.items()}
-        return pa.table({**parameters, "replicate": replicates, "seed": seeds})
+        def amend(cells: np.ndarray, table: pa.Table) -> pa.Table:
+            if "traceback" in table.column_names and not has_failures:
+                table = table.drop_columns("traceback")
+            return self._tabulator.keyed(cells, table)
 
-    def _outcomes(self, summaries: list[dict[str, Any]]) -> dict[str, pa.Array]:
-        names = dict.fromkeys(
-            name for keys in dict.fromkeys(map(tuple, summaries)) for name in keys
-        )
-        return {name: as_column([each.get(name) for each in summaries]) for name in names}
+        for pieces in self.tables.values():
+            pieces.merge(spans, amend)
+        self._first_schemas.clear()
 
-    def _table(
-        self, keys: pa.Table, spans: list[Span], frames: list[Any]
-    ) -> tuple[pa.Table, list[Block]]:
-        lengths = list(map(_length, frames))
-        made = [frame for frame in frames if frame is not None]
-        # An empty frame's types are guesses, so it counts only if there is no other.
-        made = [frame for frame in made if len(frame)] or made[:1] or [pd.DataFrame()]
-        whole = pd.concat(made, ignore_index=True)
-        columns = {str(name): as_column(column) for name, column in whole.items()}
-        rows = np.add.reduceat(lengths, np.cumsum([0, *(span.size for span in spans[:-1])]))
-        blocks = [Block(*span, count) for span, count in zip(spans, rows.tolist(), strict=True)]
-        return self._joined(keys.take(np.repeat(np.arange(len(keys)), lengths)), columns), blocks
+    def finish(self) -> None:
+        self.save()
+        if not all(pieces.is_merged() for pieces in self.tables.values()):
+            self.merge()
 
-    def _joined(self, keys: pa.Table, results: dict[str, pa.Array]) -> pa.Table:
-        for name, column in results.items():
-            keys = keys.append_column(result_column(name, self._design), column)
-        return keys
+    def _outgrows_first_piece(self, name: str, schema: pa.Schema) -> bool:
+        """pandas takes a folder's columns, and their types, from its first piece alone."""
+        if name not in self._first_schemas:
+            self._first_schemas[name] = Rows(self.tables[name].paths()[:1]).schema
+        first = self._first_schemas[name]
+        return set(common_schema([first, schema])) != set(first)
 
-
-def result_column(name: str, design: Design) -> str:
-    """A parameter keeps its name, so that a row can be given back to the model."""
-    return f"{name}_result" if name in (*design.names, "replicate", "seed", "error") else name
-
-
-def _length(frame: Any) -> int:
-    return 0 if frame is None else len(frame)
+    def _recover(self) -> None:
+        """Remove what a crash left behind, but only if every table then matches the runs."""
+        # A save that was cut short leaves the next piece of some tables, and none of the runs.
+        is_begun = self.runs.folder.is_dir() and not (self.out / "summary.csv").exists()
+        torn = [pieces.path(self._number + 1) for pieces in self.tables.values()]
+        torn = torn if self._number or is_begun else []
+        failed = self.failed()
+        succeeded = sorted(without(self.stored(), failed))
+        for pieces in self.tables.values():
+            spans = Rows([path for path in pieces.paths() if path not in torn]).spans
+            if without(joined(sorted(spans)), failed) != succeeded:
+                raise SweepError(
+                    f"{pieces.folder} does not match the runs: some files have been moved or "
+                    f"removed. Put them back, or delete {self.out} to start again."
+                )
+        for path in torn:
+            path.unlink(missing_ok=True)
+        for pieces in self.tables.values():
+            pieces.tidy()

@@ -11,14 +11,21 @@ import psutil
 import pytest
 
 from experiments.cli import main
+from experiments.running import resuming, work
 
 ROOT = Path(__file__).parents[2]
 
 # A stock dog, but for what a file named after the run's seed tells it to do.
 DOGS = """\
-import os, signal, time
+import os, time
+import numba
 from pathlib import Path
 from agents import Dog
+
+@numba.njit
+def spin(odd):
+    while odd:
+        odd = odd * 3 % 1024
 
 class Unlucky(Dog):
     def __init__(self, model, index):
@@ -27,8 +34,14 @@ class Unlucky(Dog):
         what = order.read_text() if order.exists() else ""
         if what == "raise":
             raise ZeroDivisionError("no bone")
+        if what == "starve":
+            raise MemoryError
+        if what == "spin":
+            spin(1)
+        if what == "dawdle":
+            import slow_to_import
         if what == "die":
-            os.kill(os.getpid(), signal.SIGKILL)
+            os._exit(9)
         if what == "wait":
             order.with_suffix(".draft").write_text(str(os.getpid()))
             order.with_suffix(".draft").replace(order.with_suffix(".pid"))
@@ -86,6 +99,13 @@ class Lab:
         wait_for(path.exists)
         return psutil.Process(int(path.read_text()))
 
+    def start_dask(self, part, *options, root=ROOT):
+        """In a folder from which dogs.py cannot be imported."""
+        (self.folder / "elsewhere").mkdir(exist_ok=True)
+        local = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
+        flags = [*local.split(), "--scheduler-file", "dask.json", *options]
+        return self.start("-m", "dask", part, *flags, root=root, cwd="elsewhere")
+
     def snapshot(self, name):
         files = (path for path in (self.folder / name).rglob("*") if path.is_file())
         return {path: path.read_bytes() for path in files}
@@ -97,8 +117,26 @@ def lab(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", [str(ROOT), *sys.path])
     lab = Lab(tmp_path)
     yield lab
-    sys.modules.pop("dogs", None)
+    for name, module in list(sys.modules.items()):
+        if str(vars(module).get("__file__")).startswith(str(tmp_path)):
+            del sys.modules[name]
     for process in lab.started:
         with suppress(psutil.NoSuchProcess):
-            process.kill()
+            for each in (*process.children(recursive=True), process):
+                each.kill()
         process.communicate()
+
+
+@pytest.fixture
+def performed(monkeypatch):
+    """The seeds of the runs that this process does from now on, apart from replays."""
+    seeds, run_seed, replay = [], work.run_seed, resuming.replay
+
+    def uncounted(*arguments):
+        before = len(seeds)
+        replay(*arguments)
+        del seeds[before:]
+
+    monkeypatch.setattr(work, "run_seed", lambda *key: seeds.append(run_seed(*key)) or seeds[-1])
+    monkeypatch.setattr(resuming, "replay", uncounted)
+    return seeds

@@ -5,6 +5,7 @@ import tempfile
 from concurrent.futures import Future
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
@@ -13,9 +14,13 @@ from hypothesis import strategies as st
 
 from experiments import SweepError
 from experiments.running.dispatch import Dispatcher
-from experiments.running.engines import Engine, WorkerDied
-from experiments.running.work import Job, Part, Report, Span, Task, perform
-from experiments.storage.pieces import Block, Pieces
+from experiments.running.engines import Engine
+from experiments.running.subject import Job
+from experiments.running.work import Part, Task, perform
+from experiments.running.workers import WorkerDied
+from experiments.storage.pieces import Pieces
+from experiments.storage.report import Report
+from experiments.storage.spans import Span, joined, without
 
 JOB = Job("pavlov", None, (), None, reads_files=False)
 seeded = settings(derandomize=True, deadline=None, max_examples=30)
@@ -82,16 +87,30 @@ def test_a_worker_with_other_rules_does_no_run():
 
 
 @seeded
-@given(st.lists(st.tuples(st.integers(1, 4), st.integers(0, 3)), min_size=1, max_size=25))
-def test_merging_orders_the_rows_however_they_were_dealt_to_pieces(runs):
-    """Each run is drawn as its piece and its number of rows."""
+@given(*[st.sets(st.tuples(st.integers(0, 2), st.integers(0, 9)))] * 2)
+def test_spans_subtract_as_sets_do(one, other):
+    spans = [joined(Span(cell, n, n + 1) for cell, n in sorted(each)) for each in (one, other)]
+    assert runs_in(without(*spans)) == sorted(one - other)
+
+
+@seeded
+@given(
+    st.lists(st.tuples(st.integers(1, 3), st.integers(0, 3), st.booleans()), max_size=25),
+    st.permutations(range(5)),
+)
+def test_merging_gives_the_rows_asked_for_however_they_were_dealt_to_pieces(drawn, order):
+    """Each run is drawn as its piece, its number of rows and whether it is to be kept."""
+    runs = {Span(run // 5, run, run + 1): each for run, each in enumerate(drawn)}
+
+    def rows_of(spans):
+        return np.array([span.start for span in spans for _ in range(runs[span][1])], int)
+
     with tempfile.TemporaryDirectory() as folder:
-        pieces = Pieces(Path(folder))
-        for number in range(1, 5):
-            mine = [(run, rows) for run, (piece, rows) in enumerate(runs) if piece == number]
-            table = pa.table({"run": [run for run, rows in mine for _ in range(rows)]})
-            pieces.add(number, table, [Block(run // 5, run, run + 1, rows) for run, rows in mine])
-            if number % 2 == 0:
-                pieces.merge()
-        expected = [run for run, (_, rows) in enumerate(runs) for _ in range(rows)]
-        assert pd.read_parquet(folder).run.tolist() == expected
+        pieces = Pieces(Path(folder), "table")
+        for number in (1, 2, 3):
+            spans = [span for span in runs if runs[span][0] == number]
+            pieces.add(number, spans, rows_of(spans) // 5, pa.table({"replicate": rows_of(spans)}))
+        kept = sorted((span for span in runs if runs[span][2]), key=lambda span: order[span.cell])
+        pieces.merge(kept, lambda cells, table: table)
+        assert list(pd.read_parquet(pieces.folder).replicate) == list(rows_of(kept))
+        assert pieces.rows().spans == joined(kept)

@@ -3,8 +3,10 @@
 import errno
 import json
 import os
+import re
 import shutil
 import signal
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -13,8 +15,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from experiments import read_table
-from experiments.running import work
-from experiments.storage import pieces, store
+from experiments.storage import pieces, report, rows, store
 
 resource = pytest.importorskip("resource", reason="these faults need POSIX signals and limits")
 
@@ -29,18 +30,11 @@ def unbroken(lab):
 
 
 @pytest.fixture
-def performed(monkeypatch):
-    """The seeds of the runs that this process does from now on."""
-    seeds, run_seed = [], work.run_seed
-    monkeypatch.setattr(work, "run_seed", lambda *key: seeds.append(run_seed(*key)) or seeds[-1])
-    return seeds
-
-
-@pytest.fixture
 def small_pieces(monkeypatch):
     monkeypatch.setattr(store, "MOST_HELD_RUNS", 1)
-    monkeypatch.setattr(work, "MOST_TABLE_ROWS", 40)
+    monkeypatch.setattr(report, "MOST_TABLE_ROWS", 40)
     monkeypatch.setattr(pieces, "BATCH_ROWS", 16)
+    monkeypatch.setattr(rows, "BATCH_ROWS", 21)
 
 
 def assert_same_as_unbroken(out):
@@ -52,7 +46,8 @@ def assert_same_as_unbroken(out):
 
 
 def assert_resumes(lab, unbroken, performed):
-    stored = set(read_table("broken").seed)
+    stored = read_table("broken")
+    stored = set(stored.seed[stored.error.isna()] if len(stored) else ())
     performed.clear()
     assert lab.run(f"{SWEEP} --workers 1 --out broken") == 0
     assert sorted(performed) == sorted(set(unbroken.seed) - stored)
@@ -68,7 +63,7 @@ def has_ended(process):
 
 @pytest.mark.parametrize(
     ("stop", "workers", "status"),
-    [(signal.SIGINT, 1, 130), (signal.SIGINT, 2, 130), (signal.SIGKILL, 2, -signal.SIGKILL)],
+    [("SIGINT", 1, 130), ("SIGINT", 2, 130), ("SIGKILL", 2, -9)],
 )
 def test_a_stopped_sweep_leaves_no_worker_and_does_only_the_missing_runs(
     lab, unbroken, performed, stop, workers, status
@@ -77,11 +72,11 @@ def test_a_stopped_sweep_leaves_no_worker_and_does_only_the_missing_runs(
     process = lab.start_command(f"{SWEEP} --workers {workers} --out broken")
     lab.waiting_process(unbroken.seed[40])
     children = process.children(recursive=True)
-    if stop == signal.SIGKILL:
+    if stop == "SIGKILL":
         lab.wait_for(lambda: list(Path("broken").glob("runs.parquet/0*")))
         process.kill()
     else:
-        os.killpg(process.pid, stop)  # as a terminal does
+        os.killpg(process.pid, signal.SIGINT)  # as a terminal does
     assert process.wait() == status
     lab.wait_for(lambda: all(map(has_ended, children)))
     assert 0 < len(pd.read_parquet("broken/runs.parquet")) < 60
@@ -102,35 +97,79 @@ def test_a_folder_in_use_is_refused_and_a_killed_workers_runs_are_retried(lab, u
 
 
 @pytest.mark.parametrize(
-    ("what", "workers", "run", "error"),
-    [("raise", 1, 25, "ZeroDivisionError: no bone"), ("die", 2, 0, "WorkerDied")],
+    ("what", "options", "run", "error", "place"),
+    [
+        ("raise", "--workers 1", 25, "ZeroDivisionError: no bone", "__init__"),
+        ("starve", "--workers 1", 59, "MemoryError", "__init__"),
+        ("die", "--workers 2", 0, "WorkerDied", None),
+        ("spin", "--workers 1 --timeout 1.5", 47, "TimeoutError", "__init__"),
+    ],
 )
-def test_a_failing_run_becomes_a_row_and_the_rest_go_on(
-    lab, unbroken, capsys, what, workers, run, error
+def test_a_failing_run_becomes_a_row_and_is_retried_next_time(
+    lab, unbroken, performed, capsys, what, options, run, error, place
 ):
     lab.order(unbroken.seed[run], what)
-    assert lab.run(f"{SWEEP} --workers {workers} --out broken") == 1
-    assert error in capsys.readouterr().err
-    rows = pd.read_parquet("broken/runs.parquet")
-    assert rows.error[run].startswith(error)
-    assert rows.seed[run] == unbroken.seed[run]
-    assert pd.isna(rows.bell_response[run])
+    assert lab.run(f"{SWEEP} {options} --out broken") == 1
+    said = capsys.readouterr().err
+    assert f"repeats={run // 20 + 1}, max_steps=5, replicate={run % 20}" in said
+    assert f"seed={unbroken.seed[run]}: {error}" in said
+    runs = pd.read_parquet("broken/runs.parquet")
+    assert runs.error[run].startswith(error)
+    assert runs.seed[run] == unbroken.seed[run]
+    assert pd.isna(runs.bell_response[run])
+    if place:
+        assert re.search(f'dogs.py", line \\d+,? in {place}', runs.traceback[run])
+        assert runs.traceback[run].strip() in said
     assert_frame_equal(
-        rows.drop(index=run, columns="error"), unbroken.drop(index=run, columns="error")
+        runs.drop(index=run, columns=["error", "traceback"]),
+        unbroken.drop(index=run, columns="error"),
     )
-    assert rows.error.count() == 1
+    assert runs.error.count() == 1
     assert set(read_table("broken", "steps").seed) == set(unbroken.seed.drop(run))
     summary = pd.read_csv("broken/summary.csv")
     assert (summary.runs.sum(), summary.errors.sum()) == (59, 1)
-    assert lab.run(f"{SWEEP} --workers 1 --out broken") == 1
+    lab.cancel(unbroken.seed[run])
+    assert_resumes(lab, unbroken, performed)
 
 
-def test_a_sweep_in_which_every_run_fails_still_reports(lab, unbroken):
+def test_time_spent_importing_does_not_count_against_a_run(lab, unbroken):
+    Path("slow_to_import.py").write_text("import time\ntime.sleep(3)")
+    lab.order(unbroken.seed[0], "dawdle")
+    process = lab.start_command(f"{SWEEP} --workers 1 --timeout 1.5 --out broken")
+    assert process.wait() == 0
+    assert_same_as_unbroken("broken")
+
+
+def test_a_sweep_in_which_every_run_fails_reports_and_takes_a_mended_class(lab, unbroken):
     for seed in unbroken.seed:
         lab.order(seed, "raise")
     assert lab.run(f"{SWEEP.replace('--no-plots', '')} --workers 1 --out broken") == 1
     assert pd.read_csv("broken/summary.csv").errors.tolist() == [20, 20, 20]
     assert read_table("broken", "steps").empty
+    Path("dogs.py").write_text("from agents import Dog\nclass Unlucky(Dog): pass")
+    del sys.modules["dogs"]
+    assert lab.run(f"{SWEEP} --workers 1 --out broken") == 0
+    assert_same_as_unbroken("broken")
+
+
+@pytest.mark.usefixtures("small_pieces")
+def test_pandas_reads_an_unfinished_sweep_whole_whatever_came_first(lab, unbroken, monkeypatch):
+    lab.order(unbroken.seed[0], "raise")
+    monkeypatch.setattr(store.Store, "finish", lambda self: signal.raise_signal(signal.SIGINT))
+    assert lab.run(f"{SWEEP} --workers 1 --out broken") == 130
+    assert len(list(Path("broken/runs.parquet").iterdir())) > 2
+    assert pd.read_parquet("broken/runs.parquet").bell_response.count() == 59
+    assert_frame_equal(pd.read_parquet("broken/steps.parquet"), read_table("broken", "steps"))
+
+
+def test_saved_runs_are_spoken_of_only_if_there_are_some(lab, unbroken, capsys, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    monkeypatch.setattr(Path, "replace", refuse)
+    for out, has_runs in (("broken", False), ("unbroken", True)):
+        assert lab.run(f"{SWEEP} --workers 1 --out {out}") == 3
+        assert ("Saved runs are kept" in capsys.readouterr().err) == has_runs
 
 
 def test_a_write_that_the_system_refuses_loses_nothing(lab, unbroken, performed):
@@ -180,32 +219,36 @@ def test_raising_runs_does_only_the_new_ones_and_lowering_it_deletes_none(lab, u
     assert_same_as_unbroken("broken")
 
 
-def test_a_table_with_a_file_removed_is_refused(lab, unbroken, capsys):
-    next(Path("unbroken/steps.parquet").iterdir()).unlink()
-    assert lab.run(f"{SWEEP} --workers 1 --out unbroken") == 2
+@pytest.mark.parametrize("runs", [1, 20])
+@pytest.mark.parametrize("moved", ["steps.parquet/*", "runs.parquet/*", "runs.parquet"])
+def test_moving_a_table_away_costs_no_rows(lab, capsys, moved, runs):
+    command = f"{SWEEP} --workers 1 --runs {runs} --out out"
+    assert lab.run(command) == 0
+    next(Path("out").glob(moved)).rename("moved")
+    before = lab.snapshot("out")
+    assert lab.run(command) == 2
     assert "does not match the runs" in capsys.readouterr().err
+    assert lab.snapshot("out") == before
 
 
-def test_dask_gives_the_same_rows_though_a_worker_is_killed(lab, unbroken):
+def test_dask_gives_the_same_rows_though_a_run_hangs_and_its_only_worker_goes(lab, unbroken):
     pytest.importorskip("distributed")
-    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    # Neither the scheduler nor the workers can import dogs.py, and the scheduler has no project.
-    Path("elsewhere").mkdir()
-    dask = {"cwd": "elsewhere"}
-    scheduler = ["-m", "dask", "scheduler", *local, "--port", "0", "--scheduler-file", "dask.json"]
-    lab.start(*scheduler, root="", **dask)
-    for _ in range(2):
-        worker = ["-m", "dask", "worker", *local, "--scheduler-file", "dask.json"]
-        lab.start(*worker, "--no-nanny", "--nthreads", "1", "--local-directory", ".", **dask)
+    lab.start_dask("scheduler", "--port", "0", root="")  # which has no need of the project
+    first = lab.start_dask("worker", "--nthreads", "2", "--no-nanny", "--local-directory", ".")
     found = Path("elsewhere/dask.json")
     lab.wait_for(lambda: found.exists() and found.read_text().strip().endswith("}"))
-    address = json.loads(found.read_text())["address"]
+    command = f"{SWEEP} --scheduler {json.loads(found.read_text())['address']} --out broken"
 
     lab.order(unbroken.seed[30], "wait")
-    process = lab.start_command(f"{SWEEP} --scheduler {address} --out broken")
-    worker = lab.waiting_process(unbroken.seed[30])
-    assert worker.pid in [each.pid for each in lab.started[1:3]]
-    worker.kill()
+    assert lab.run(f"{command} --timeout 1.5") == 1
+    assert read_table("broken").error.dropna().index.tolist() == [30]
+    (lab.orders / f"{unbroken.seed[30]}.pid").unlink()
+
+    process = lab.start_command(command)
+    assert lab.waiting_process(unbroken.seed[30]).ppid() == first.pid
+    first.kill()
     lab.cancel(unbroken.seed[30])
+    assert any("Waiting for one to join" in line for line in process.stderr)
+    lab.start_dask("worker", "--nthreads", "2", "--local-directory", ".")
     assert process.wait() == 0
     assert_same_as_unbroken("broken")

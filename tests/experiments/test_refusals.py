@@ -1,6 +1,5 @@
 """A folder that a sweep may not add to is refused, and left as it was."""
 
-import json
 import shutil
 import sys
 from pathlib import Path
@@ -8,9 +7,22 @@ from pathlib import Path
 import pytest
 
 from experiments import SweepError, read_table, sweep
+from experiments.running import sources, work
 
 ROOT = Path(__file__).parents[2]
 SWEEP = "sweep pavlov --set repeats=1,2 --seed 1 --workers 1 --no-plots --out out"
+READS_FROM_OUTSIDE = """\
+from pathlib import Path
+from scipy import stats
+from agents import Dog
+
+SPREAD = stats.uniform(0, 1)
+
+class Mine(Dog):
+    def __init__(self, model, index):
+        super().__init__(model, index)
+        self.weights = self.weights * SPREAD.mean() * float(Path("pull").read_text())
+"""
 
 
 @pytest.fixture
@@ -47,12 +59,15 @@ def test_other_combinations_of_the_same_values(tmp_path):
         sweep("pavlov", {"repeats": [1, 2], "max_steps": [1, 2]}, **options)
 
 
-def test_a_changed_input_file(lab, refusal):
-    command = "sweep election --set network=links.csv --workers 1 --no-plots --out out"
-    Path("links.csv").write_text("1,2\n2,3\n")
+@pytest.mark.parametrize("path", ["signals.csv", "~/signals.csv"])
+def test_a_changed_input_file(lab, refusal, monkeypatch, path):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(lab.folder))
+    command = f"sweep media-bias --set signals={path} --workers 1 --no-plots --out out"
+    Path("signals.csv").write_text("1\n0\n1\n")
     assert lab.run(command) == 0
-    Path("links.csv").write_text("1,2\n1,3\n")
-    assert "links.csv, which has since changed" in refusal(command)
+    Path("signals.csv").write_text("1\n1\n0\n")
+    assert "signals.csv, which has since changed" in refusal(command)
 
 
 def test_a_changed_agent_class(lab, refusal):
@@ -62,21 +77,50 @@ def test_a_changed_agent_class(lab, refusal):
     assert "has since changed (Unlucky)" in refusal(f"{SWEEP} --agent-class dogs:Unlucky")
 
 
-def test_a_changed_rule(lab):
-    assert lab.run(SWEEP) == 0
+@pytest.mark.parametrize(
+    ("change", "more", "message"),
+    [
+        ("SPREAD = stats.uniform(1, 1)", "--runs 9", "other values of bell_response"),
+        ("SPREAD = stats.uniform(1, 1)", "", "other values of bell_response"),
+        ("Path('pull').write_text('0.2')", "--runs 9", "other values of bell_response"),
+        ("Path('pull').unlink()", "--runs 9", "now fails with FileNotFoundError"),
+    ],
+)
+def test_a_change_that_only_a_replay_can_see(lab, refusal, change, more, message):
+    Path("pull").write_text("0.1")
+    Path("mine.py").write_text(READS_FROM_OUTSIDE)
+    command = f"{SWEEP} --agent-class mine:Mine --set max_steps=3"
+    assert lab.run(command) == 0
+    exec(change, vars(sys.modules["mine"]))
+    assert message in refusal(f"{command} {more}")
+
+
+def test_a_replay_is_a_small_share_of_the_runs_and_spreads_over_the_cells(lab, monkeypatch):
+    command = f"{SWEEP} --set repeats=3,4 --set max_steps=1"
+    assert lab.run(f"{command} --runs 50") == 0
+    keys, run_seed = [], work.run_seed
+    monkeypatch.setattr(work, "run_seed", lambda *key: keys.append(key) or run_seed(*key))
+    assert lab.run(f"{command} --runs 51") == 0
+    replayed = [cell for cell, replicate in keys if replicate < 50]
+    assert len(replayed) == len(set(replayed)) == 4
+
+
+def test_a_changed_rule_counts_though_no_run_shows_it_and_a_comment_does_not(lab):
+    command = f"{SWEEP} --agent-class dogs:Unlucky"
+    assert lab.run(command) == 0
     copy = lab.folder / "copy"
-    for package in ("agents", "experiments", "files", "models", "networks", "rules"):
-        shutil.copytree(ROOT / package, copy / package, ignore=shutil.ignore_patterns("*.nb?"))
+    for package in (*sources.PACKAGES, "experiments"):
+        shutil.copytree(ROOT / package, copy / package)
     shutil.copy(ROOT / "batch_run.py", copy)
-    for name in ("voting.py", "neural.py"):
-        with (copy / "rules" / name).open("a") as file:
-            file.write("EDITED = True\n")
+    dog = copy / "agents/dog.py"
+    dog.write_bytes(dog.read_bytes().replace(b'"""', b'"""Woof. ', 1) + b"# A comment.\n")
+    assert lab.start_command(f"{command} --runs 2", root=copy).wait() == 0
+    dog.write_bytes(dog.read_bytes() + b"EDITED = True\n")
     before = lab.snapshot("out")
-    process = lab.start_command(f"{SWEEP} --runs 2", root=copy)
+    process = lab.start_command(f"{command} --runs 3", root=copy)
     assert process.wait() == 2
-    assert "has since changed (rules/neural.py)" in process.stderr.read()
+    assert "has since changed (agents/dog.py)" in process.stderr.read()
     assert lab.snapshot("out") == before
-    assert "rules/voting.py" not in json.loads(Path("out/manifest.json").read_text())["sources"]
 
 
 @pytest.mark.parametrize(

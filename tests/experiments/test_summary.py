@@ -20,7 +20,6 @@ from experiments.plots.layout import choose_layout
 from experiments.running.experiment import Experiment
 from experiments.running.runner import carry_out
 from experiments.statistics import mean_interval, wilson_interval
-from experiments.storage import pieces
 
 seeded = settings(derandomize=True, deadline=None, max_examples=50)
 
@@ -45,7 +44,7 @@ def test_mean_interval_by_hand():
 
 
 def test_the_summary_agrees_with_scipy_on_the_rows(tmp_path, monkeypatch):
-    monkeypatch.setattr(pieces, "BATCH_ROWS", 7)
+    monkeypatch.setattr("experiments.storage.rows.BATCH_ROWS", 7)
     grid = {"radius": [0.2, 0.4], "n_agents": 12}
     rows = sweep("election", grid, runs=40, seed=1, out=tmp_path, workers=1, plots=False)
     summary = pd.read_csv(tmp_path / "summary.csv").set_index("radius")

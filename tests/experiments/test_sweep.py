@@ -2,7 +2,9 @@
 
 import json
 import math
+import os
 from functools import partial
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -13,8 +15,8 @@ from pandas.testing import assert_frame_equal
 import experiments
 from agents import Dog, Voter
 from experiments import Between, SweepError, read_table
-from experiments.running.engines import LocalProcesses
 from experiments.running.work import run_seed
+from experiments.running.workers import Worker
 from models import ElectionModel, MediaBiasModel
 from models.catalog import catalog
 
@@ -102,9 +104,9 @@ def test_workers_change_nothing_and_are_kept_for_the_next_sweep():
     grid = {"radius": [0.1, 0.2, 0.3], "n_agents": 20}
     expected = sweep("election", grid, runs=200)
     assert_frame_equal(sweep("election", grid, runs=200, workers=2), expected, rtol=0)
-    pools = set(LocalProcesses._idle)
+    pools = set(Worker._idle)
     assert_frame_equal(sweep("election", grid, runs=200, workers=2), expected, rtol=0)
-    assert set(LocalProcesses._idle) == pools != set()
+    assert set(Worker._idle) == pools != set()
 
 
 @pytest.mark.parametrize("sample", ["lhs", "sobol"])
@@ -148,6 +150,8 @@ def test_tables_hold_what_the_model_gives_for_each_run(tmp_path):
         np.testing.assert_equal(
             list(agents.belief), list(collector.get_agent_vars_dataframe().belief)
         )
+        assert list(dwell.node) == list(dwell.agent)
+        assert list(behavior.node) == list(agents.node[:4])
         assert list(dwell.length) == list(model.simulation.dwell_times().length)
         assert list(behavior.label) == list(model.simulation.behavior().label)
 
@@ -167,12 +171,25 @@ def test_a_subclass_takes_effect_and_meets_the_stock_agents_seeds():
         assert firsts[row.winner] == firsts.max()
 
 
+@pytest.mark.parametrize("out", ["~/res", "run-14:30", "s3:a=1/[x]%20"])
+def test_a_folders_name_is_only_a_name(lab, monkeypatch, out):
+    if os.name == "nt" and ":" in out:
+        pytest.skip("Windows allows no colon in a name")
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(lab.orders))
+    sweep("pavlov", out=out, tables=["steps"])
+    rows = sweep("pavlov", runs=2, out=out, tables=["steps"])
+    assert_frame_equal(rows, sweep("pavlov", runs=2))
+    assert_frame_equal(read_table(out), rows)
+    assert Path(out.replace("~", "orders"), "summary.csv").exists()
+
+
 def test_failed_runs_are_not_silent():
     class Broken(Dog):
         def step(self):
             raise KeyError("bell")
 
-    with pytest.warns(RuntimeWarning, match="2 of the runs failed.*KeyError"):
+    with pytest.warns(RuntimeWarning, match="(?s)2 of the runs failed.*KeyError.*in step"):
         assert sweep("pavlov", runs=2, agent_class=Broken).error.count() == 2
 
 
@@ -217,6 +234,7 @@ sweep("election", {"n_agents": 9}, SETTINGS, agent_class=Loyal, out="out", plots
         ([], {}, "the grid must"),
         ({}, {"runs": 0}, "runs=0"),
         ({}, {"seed": -1}, "seed=-1"),
+        ({}, {"timeout": 0}, "timeout=0"),
         ({}, {"workers": 0}, "workers=0"),
         ({}, {"tables": ["step"]}, "Did you mean 'steps'"),
         ({}, {"collect_every": 5}, "applies only"),

@@ -2,10 +2,10 @@
 
 import pytest
 
-from experiments.running.user_code import UserCode
+from experiments.running.fingerprint import fingerprint
 
 SOURCE = """\
-import dataclasses, functools
+import argparse, dataclasses, functools
 import numpy as np
 from agents import Voter
 
@@ -14,7 +14,7 @@ class Mood:
     anger: float = 0.5
 
 MOOD, SETTINGS, WEIGHTS, NAMES = Mood(0.25), {"pull": 0.3}, np.array([7, 8]), {"a", "b"}
-UNUSED = 100
+UNUSED, ARGS = 100, argparse.Namespace(rare=55, runs=66)
 
 @functools.cache
 def helper(scale=2):
@@ -25,7 +25,7 @@ class Base(Voter):
 
     @property
     def nerve(self):
-        return 44
+        return 44 + ARGS.rare
 
 def make(bias):
     class Mine(Base):
@@ -41,7 +41,7 @@ Mine = make(0.9)
 def hash_of(source):
     notebook = {"__name__": "__main__"}
     exec(source, notebook)
-    return UserCode(notebook["Mine"]).hash
+    return fingerprint(notebook["Mine"])
 
 
 @pytest.mark.parametrize(
@@ -57,12 +57,21 @@ def hash_of(source):
         ("11", "12"),
         ("33", "34"),
         ("44", "45"),
+        ("55", "56"),
     ],
 )
 def test_a_change_that_the_class_can_reach_counts(old, new):
     assert hash_of(SOURCE.replace(old, new)) != hash_of(SOURCE)
 
 
-@pytest.mark.parametrize(("old", "new"), [("100", "101"), ("class Base", "# note\n\nclass Base")])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("100", "101"),
+        ("66", "67"),
+        ("class Base", "# note\n\nclass Base"),
+        ("vote(self):", 'vote(self):\n            "A docstring."'),
+    ],
+)
 def test_other_changes_do_not(old, new):
     assert hash_of(SOURCE.replace(old, new)) == hash_of(SOURCE)

@@ -12,7 +12,6 @@ from experiments.replication.echo_chamber import studies as cascades
 from experiments.replication.election import studies as elections
 from experiments.replication.media_bias import studies as learners
 from experiments.replication.studies import Results, Study
-from experiments.storage import pieces
 
 
 def with_runs(monkeypatch, runs):
@@ -71,7 +70,7 @@ def test_a_cell_is_told_from_those_that_differ_in_any_parameter(tmp_path, monkey
 
 
 def test_a_table_read_a_run_at_a_time_has_the_same_rows(tmp_path, monkeypatch):
-    monkeypatch.setattr(pieces, "BATCH_ROWS", 100)  # so that each run spans several batches
+    monkeypatch.setattr("experiments.storage.rows.BATCH_ROWS", 100)  # a run spans several batches
     grid = {"network": ["type_a", "type_b"], "priors": "figure"}
     study = Study("eras", "media-bias", grid, runs=3, full_runs=4, tables=("dwell_times",))
     Results(tmp_path, full=True).gather(study, seed=1, workers=1, scheduler=None)

@@ -1,0 +1,64 @@
+"""The folders in `format_1/` were written by release 0.1.0, with the commands below."""
+
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+from pandas.testing import assert_frame_equal
+
+from experiments import read_table
+
+QUICKLY = "--seed 1 --workers 1 --no-plots"
+COMMANDS = {
+    # Five of these runs failed with a MemoryError.
+    "dogs": "pavlov --set repeats=1,3 --set interference=false,true --set max_steps=4 --runs 3 "
+    "--tables steps --agent-class flaky:Flaky",
+    "elections": "election --set voters=neural,fixed --set confidence=1,inf --set n_agents=20 "
+    "--runs 4 --paired",
+    "learners": "media-bias --set network=type_a --set priors=figure --set max_steps=3000 "
+    "--runs 2 --tables dwell_times,behavior",
+}
+
+
+@pytest.fixture(autouse=True)
+def _old_folders(lab):
+    shutil.copytree(Path(__file__).with_name("format_1"), lab.folder, dirs_exist_ok=True)
+    Path("flaky.py").write_text("from agents import Dog\nclass Flaky(Dog): pass")
+
+
+def tables_in(folder):
+    return {path.stem: pd.read_parquet(path) for path in Path(folder).glob("*.parquet")}
+
+
+def assert_same_as_fresh(lab, name, command):
+    assert lab.run(f"sweep {command} {QUICKLY} --out fresh") == 0
+    for table, rows in tables_in("fresh").items():
+        assert_frame_equal(tables_in(name)[table], rows)
+    assert_frame_equal(pd.read_csv(f"{name}/summary.csv"), pd.read_csv("fresh/summary.csv"))
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_it_opens_whole_and_goes_on(lab, performed, name):
+    stored = tables_in(name)
+    for table, rows in stored.items():
+        assert_frame_equal(read_table(name, table), rows)
+    command = f"{COMMANDS[name]} --runs 5"
+    assert lab.run(f"sweep {command} {QUICKLY} --out {name}") == 0
+    succeeded = stored["runs"].error.isna().sum()
+    assert len(performed) == len(read_table(name)) - succeeded
+    assert_same_as_fresh(lab, name, command)
+
+
+def test_one_whose_runs_no_longer_replay_opens_whole_and_takes_no_more(lab, capsys):
+    [piece] = Path("elections/runs.parquet").iterdir()
+    table = pq.read_table(piece)
+    winners = table["winner"].to_pylist()
+    winners[7] += 1
+    pq.write_table(table.set_column(table.column_names.index("winner"), "winner", [winners]), piece)
+    command = f"sweep {COMMANDS['elections']} {QUICKLY} --out elections"
+    assert lab.run(f"{command} --runs 5") == 2
+    assert "other values of winner" in capsys.readouterr().err
+    assert lab.run(command) == 0
+    assert read_table("elections").winner.tolist() == winners
