@@ -19,7 +19,7 @@ class Upload(NamedTuple):
 
 
 def _read_network(file: Path) -> Upload:
-    sizes = {"max_nodes": limits.MAX_NODES, "max_links": limits.MAX_LINKS}
+    sizes: dict[str, Any] = {"max_nodes": limits.MAX_NODES, "max_links": limits.MAX_LINKS}
     return Upload(*networks.load_network_with_report(file, **sizes))
 
 

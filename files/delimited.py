@@ -20,6 +20,7 @@ DELIMITERS = "\t;,|"  # on a tie the earlier wins, since commas also turn up ins
 COMMENT = r"\s*[#%]+(\s.*|[-=*]{2}.*)?"
 SPACED_HEADER = re.compile(r" *(source +target|from +to)( +\w+)* *", re.IGNORECASE)
 SPACED_NUMBERS = re.compile(r"[-+.\d\s]*")
+SPACED_COMMA_NUMBERS = re.compile(r"[-+]?\d+(,\d+)?( +[-+]?\d+(,\d+)?){2,}")
 SPACED_DECIMAL_COMMA = re.compile(r"^([^\s,]+ +[^\s,]+)((?: +[-+]?\d+(?:,\d+)?)+)$")
 
 
@@ -61,8 +62,13 @@ def _delimiter(sample: list[str]) -> str:
     bare = [re.sub(r'"[^"]*"', "q", line[:10_000]).strip(" ") for line in sample]
     if all(map(SPACED_NUMBERS.fullmatch, bare)) and any(re.search(r"\d +\S", s) for s in bare):
         return " "  # numbers parted by a mix of spaces and tabs
+    if all(map(SPACED_COMMA_NUMBERS.fullmatch, bare)):
+        return " "  # a matrix with decimal commas
     if not any("," in SPACED_DECIMAL_COMMA.sub(r"\1", line) for line in bare):
         bare = [line.replace(",", ".") for line in bare]
+    # A lone word, such as a person who names nobody, says nothing if other lines do.
+    if len(parted := [line for line in bare if re.search(f"[ {DELIMITERS}]", line)]) > 1:
+        bare = parted
     share = {mark: sum(mark in line for line in bare) / len(bare) for mark in DELIMITERS}
     best = max(DELIMITERS, key=share.__getitem__)
     return best if share[best] > 0.5 or (share[best] > 0.2 and best in bare[-1]) else " "

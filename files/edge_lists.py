@@ -3,70 +3,118 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from files.headers import ADVICE, Columns
-from files.records import Limits, Records
-from files.rows import TEXT, Rows, matches
-from files.source import FileError, counted, quoted
-from files.weights import to_weights
+from files.columns import Columns
+from files.delimited import split_text
+from files.headers import is_edge_list
+from files.numbers import NUMBER, as_number, each_is
+from files.records import Limits, Records, Request, place_nodes
+from files.rows import TEXT, Rows, Table, matches, plain
+from files.source import FileError, counted, listed, quoted
+from files.surveys import read_answers, split_names, without_non_answers
+from files.weights import SIGN_NAMES, WEIGHT_NAMES, Values, named, read_values
+
+MOST_ATTRIBUTES = 1_000
 
 
-def read_edge_list(columns: Columns, limits: Limits) -> Records:
-    body = columns.body
-    declared_nodes, declared_signs = _declared(body, limits)
+class Declared(NamedTuple):
+    """What KONECT's or SNAP's opening comments say."""
+
+    nodes: int  # they are numbered from 1 to this, unless it is 0
+    signed: bool
+    mutual: bool
+
+
+def read_edge_list(columns: Columns, request: Request, vertices: Table | None = None) -> Records:
+    """`vertices` is NodeXL's table of the nodes, with their attributes."""
+    table, source, targets, value = columns
+    body, limits = table.body, request.limits
+    declared = _declared(body, limits)
     if not len(body):
         raise FileError("there are no links below the header; check that it was saved in full")
-    limits.check(links=len(body))
-    sources, targets = body.column(columns.source), body.column(columns.target)
-    _check_ends(columns, sources, targets)
-    body.check_widths(len(columns.header) or int(body.widths[0]))
-    weights, typed_signs = None, False
-    if columns.weight is not None:
-        weights, typed_signs = to_weights(body.column(columns.weight), body.line)
+    people = body.column(source)
+    answers = read_answers(table, source, targets)
+    _check_rows(columns, people, answers.named, settled=request.columns is not None)
+    if table.header:
+        answers = split_names(answers, table, (source, targets[0]), request.columns is not None)
+    if value is None:  # a row with a value is a link, whatever its target is called
+        answers = without_non_answers(
+            answers, people, coded=len(targets) > 1 and bool(table.header)
+        )
+    is_link = pc.not_equal(answers.named, "").to_numpy(zero_copy_only=False)
+    rows = answers.rows[is_link]
+    limits.check(links=len(rows))
 
-    # Interleaved, the ends are numbered in order of first appearance.
-    ends = body.cells.take((body.starts[:, None] + [columns.source, columns.target]).ravel())
-    encoded = ends.dictionary_encode()
-    labels, numbers = encoded.dictionary, encoded.indices.to_numpy()
-    if declared_nodes:
-        declared = pc.cast(pa.array(np.arange(1, declared_nodes + 1)), TEXT)
-        places = pc.index_in(labels, declared)
-        if not places.null_count:
-            labels, numbers = declared, places.to_numpy()[numbers]
-    limits.check(nodes=len(labels))
-    return Records(
-        "an edge list",
-        labels.to_pylist(),
-        numbers[0::2],
-        numbers[1::2],
-        weights,
-        has_signs=columns.has_signs or typed_signs or declared_signs,
-        notes=body.notes,
+    # Nodes are numbered in the order declared, and then in order of first appearance.
+    roster = (vertices, list(map(plain, vertices.header)).index("vertex")) if vertices else None
+    labels, first, second = _number_nodes(
+        roster[0].body.column(roster[1]) if roster else declared.nodes,
+        people.take(answers.rows),
+        answers.named,
     )
+    limits.check(nodes=len(labels))
+    records = Records("an edge list", labels.to_pylist(), first[is_link], second[is_link])
+    records.mutual = declared.mutual or _mutual(table)[rows]
+    records.notes = body.notes + answers.notes
+    if len(targets) > 1:
+        records.kind = "a row per node"
+        if answers.signs is not None:
+            records.values = Values(answers.signs[is_link], True, False)
+        roster = table, source
+    else:
+        # Beside every pair, and not under the name of a weight, a blank is no link.
+        weighs = not table.header or named(table.header, SIGN_NAMES + WEIGHT_NAMES) is not None
+        linked = Table(table.header, body[rows])
+        values, notes = read_values(
+            linked, (source, *targets), value, request.weighted, np.nan if weighs else 0
+        )
+        records.values = values._replace(are_signs=values.are_signs or declared.signed)
+        records.notes += notes
+    if not table.header and not each_is(body.row(0)[:2], NUMBER).all() and len(targets) == 1:
+        records.notes += (f"found no header, so took {listed(body.row(0)[:2])} as a link",)
+    if roster:
+        _describe_nodes(records, *roster, skipped=() if vertices else targets)
+    return records
 
 
-def without_attribute_dicts(text: str) -> str:
-    """Rewrite networkx's `a b {'sign': -1}` lines with a plain third column."""
-    if not re.search(r"^\S+[ \t,]\S+[ \t,]\{('.*)?\}$", text[:2_000], re.MULTILINE):
-        return text
-    name = "sign" if "'sign':" in text else "weight"
-    value = re.compile(rf"'{name}': (?:np\.\w+\()?'?([^,}}')]*)")
-
-    def column(attributes: re.Match[str]) -> str:
-        found = value.search(attributes[0])
-        if name == "weight":
-            return found[1] if found else "1"
-        return {"1": "+", "-1": "-"}.get(found[1], found[1]) if found else "NA"
-
-    return re.sub(r"\{[^{\n]*\}$", column, text, flags=re.MULTILINE)
+def read_adjacency_list(text: str, request: Request) -> Records:
+    """Each line is a node and then those whom it names, as networkx writes them."""
+    if re.search(r"^\S+ \{.*\}$", text[:2_000], re.MULTILINE):
+        raise FileError("this is networkx's multiline adjacency list; save it with write_edgelist")
+    text = re.sub(r"\A#.*", "", text)  # networkx leaves no space after its first mark
+    rows = split_text(re.sub(r"(?m)^(\S+):(?=\s|$)", r"\1", text), request.limits.rows)
+    targets = tuple(range(1, max(3, rows.widths.max())))
+    records = read_edge_list(Columns(Table([], rows), 0, targets), request)
+    return replace(records, kind="an adjacency list")
 
 
-def _declared(body: Rows, limits: Limits) -> tuple[int, bool]:
-    """From KONECT's or SNAP's opening comments: the nodes 1 to n, and whether links are signed."""
+def networkx_table(text: str, max_rows: int) -> Table | None:
+    """The table that networkx's `a b {'sign': -1}` lines stand for, if the text is of those."""
+    found = re.search(r"^\S+([ \t,])\S+[ \t,]\{('.*)?\}$", text[:2_000], re.MULTILINE)
+    if not found:
+        return None
+    defaults = {"sign": "NA", "weight": "1"}
+    patterns = {
+        name: re.compile(rf"'{name}': (?:np\.\w+\()?'?([^,}}')]*)")
+        for name in defaults
+        if f"'{name}':" in text
+    }
+
+    def cells(attributes: re.Match[str]) -> str:
+        values = {name: pattern.search(attributes[0]) for name, pattern in patterns.items()}
+        return "".join(found[1] + (v[1] if v else defaults[name]) for name, v in values.items())
+
+    text = re.sub(r"[ \t,]\{[^{\n]*\}$", cells, text, flags=re.MULTILINE)
+    return Table(["source", "target", *patterns], split_text(text, max_rows))
+
+
+def _declared(body: Rows, limits: Limits) -> Declared:
     comments = "\n".join(body.comments)
     kind = re.match(r"% *(sym|asym|bip) +(\w+)", comments)
     if kind and kind[1] == "bip":
@@ -85,29 +133,85 @@ def _declared(body: Rows, limits: Limits) -> tuple[int, bool]:
                 f"the opening comments promise {counted(int(sizes['links']), 'link')} but there "
                 f"are {len(body):,}; fetch the file again, or delete that comment if it is a sample"
             )
-    return int(konect["nodes"]) if konect else 0, bool(kind and kind[2].endswith("signed"))
+    return Declared(
+        int(konect["nodes"]) if konect else 0,
+        signed=bool(kind and kind[2].endswith("signed")),
+        mutual=bool(re.match(r"% *sym |# *Undirected graph", comments)),
+    )
 
 
-def _check_ends(columns: Columns, sources: pa.Array, targets: pa.Array) -> None:
-    body = columns.body
-    for index in np.flatnonzero(pc.or_(pc.equal(sources, ""), pc.equal(targets, "")))[:1]:
+def _check_rows(columns: Columns, sources: pa.Array, named: pa.Array, settled: bool) -> None:
+    (header, body), source, targets, _ = columns
+    # In a survey, a person may name nobody.
+    is_survey = settled or len(targets) > 1 or (header and not is_edge_list(header[source]))
+    lacking = pc.equal(sources, "")
+    for index in np.flatnonzero(lacking if is_survey else pc.or_(lacking, pc.equal(named, "")))[:1]:
         raise FileError(
             f"{quoted(' '.join(body.row(index)).strip())} lacks one end of a link; complete or "
             "delete the line (to list a node with no links, link it to itself)",
             body.line(index),
         )
-    if columns.header:
-        source, target = columns.header[columns.source], columns.header[columns.target]
-        again = pc.and_(pc.equal(sources, source), pc.equal(targets, target))
-        for index in np.flatnonzero(again)[:1]:
+    if header:
+        again = np.flatnonzero(pc.equal(sources, header[source]))
+        for index in again[np.array(pc.equal(body[again].column(targets[0]), header[targets[0]]))][
+            :1
+        ]:
             raise FileError(
                 "the header comes again, as if a second network starts here; save each in a "
                 "file of its own, or delete this line if they are one",
                 body.line(index),
             )
-    elif (marked := matches(sources, "[#%].*")).any() and not matches(targets, "[#%].*").any():
-        raise FileError(
+    elif (marked := matches(sources, "[#%].*")).any() and not (
+        settled or matches(named, "[#%].*").any()
+    ):
+        raise columns.table.ask(
             f"{quoted(sources[marked.argmax()].as_py())} could be a comment or a label; "
-            f"put a space after the mark if it is a comment, or else {ADVICE}",
+            "put a space after the mark if it is a comment",
+            {(0, 1, 2)[: columns.table.width]: "if it is a label"},
             body.line(marked.argmax()),
         )
+    if len(targets) == 1:
+        body.check_widths(columns.table.width)
+    elif header:
+        body[body.widths > len(header)].check_widths(len(header))
+
+
+def _number_nodes(
+    declared: pa.Array | int, sources: pa.Array, targets: pa.Array
+) -> tuple[pa.Array, np.ndarray, np.ndarray]:
+    """The labels, and the numbers of both ends. A count declares the labels from 1 up to it."""
+    interleaved = np.arange(2 * len(sources)).reshape(2, -1).T.ravel()
+    encoded = pa.concat_arrays([sources, targets]).take(interleaved).dictionary_encode()
+    seen = encoded.dictionary
+    if isinstance(declared, int):
+        serial = pc.cast(pa.array(np.arange(1, declared + 1)), TEXT)
+        declared = serial if pc.all(pc.is_in(seen, serial)).as_py() else serial[:0]
+    labels, numbers = seen, encoded.indices.to_numpy()
+    if len(declared) or seen.index("").as_py() >= 0:
+        labels = pa.concat_arrays([declared, seen]).unique()
+        labels = labels.filter(pc.not_equal(labels, ""))
+        numbers = pc.index_in(seen, labels).fill_null(-1).to_numpy()[numbers]
+    return labels, numbers[0::2], numbers[1::2]
+
+
+def _mutual(table: Table) -> np.ndarray:
+    """Which rows Gephi's Type column calls undirected."""
+    headings = list(map(plain, table.header))
+    if "type" not in headings:
+        return np.zeros(len(table.body), bool)
+    return matches(table.body.column(headings.index("type")), "undirected|mutual")
+
+
+def _describe_nodes(records: Records, table: Table, label: int, skipped: tuple[int, ...]) -> None:
+    """Keep the other columns of a table with a row per node as the nodes' attributes."""
+    header, body = table
+    row_of = pc.index_in(pa.array(records.labels, TEXT), body.column(label))
+    for index, heading in enumerate(header[:MOST_ATTRIBUTES]):
+        if heading and index not in (label, *skipped):
+            cells = body.column(index).take(row_of).to_pylist()
+            if any(cells):
+                records.attributes[heading] = [as_number(cell) if cell else None for cell in cells]
+    if {"X", "Y"} <= set(records.attributes):
+        places = zip(records.attributes.pop("X"), records.attributes.pop("Y"), strict=True)
+        records.positions, placing = place_nodes(list(places))
+        records.notes += placing

@@ -22,7 +22,8 @@ RESERVED = re.compile(
 NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def write_graph(graph: nx.Graph, plain: nx.Graph, path: FilePath) -> None:
+def write_graph(graph: nx.Graph, path: FilePath) -> None:
+    """Write a graph whose links have at most a `sign` and a `weight`."""
     import networkx as nx
 
     file = Path(path).expanduser()
@@ -32,11 +33,13 @@ def write_graph(graph: nx.Graph, plain: nx.Graph, path: FilePath) -> None:
     names = {node: _text(node) for node in graph}
     if len(set(names.values())) < len(names):
         raise ValueError("two nodes' labels are the same as text, such as 1 and '1'; rename one")
-    copy = nx.relabel_nodes(plain, names)
+    copy = nx.relabel_nodes(graph, names)
     for label, data in copy.nodes(data=True):
+        position = data.get("pos")
+        data.clear()
         data["label"] = label
-        if "pos" in data:
-            place = dict(zip("xy", data.pop("pos"), strict=True))
+        if position is not None:
+            place = dict(zip("xy", position, strict=True))
             data.update({"viz": {"position": place | {"z": 0.0}}} if gexf else place)
     for attribute, values in _columns(graph).items():
         nx.set_node_attributes(copy, {names[node]: values[node] for node in values}, attribute)

@@ -1,129 +1,118 @@
-"""GraphML, GEXF and GML, parsed by networkx and checked for what it would pass over."""
+"""GraphML and GEXF.
+
+networkx refuses much that no model uses (colours, types, namespaces), and drops repeated links.
+"""
 
 from __future__ import annotations
 
-import io
 import re
-import warnings
-from collections import Counter
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-import networkx as nx
-import numpy as np
-
 from files import formats
-from files.records import Limits, Records, name_nodes, place_nodes
-from files.source import FileError, line_at, quoted
-from files.weights import graph_weights, lower_keys
+from files.documents import Attributes, Document
+from files.numbers import as_number
+from files.records import Records, Request
+from files.source import FileError, choose_part
 
-Attributes = dict[str, Any]
-
-GML_TOKEN = re.compile(r'"[^"]*"|#.*|[\[\]]|[^\s\[\]"]+|"')
-XML_EDGE = re.compile(r"<edge\s[^<>]*>")
-XML_EDGE_DETAIL = re.compile(r"""\s(?:id|type|directed)=(?:"[^"]*"|'[^']*')""")
-TWO_NETWORKS = "a second network starts here; save each in a file of its own, with no nested groups"
+LINE = " line"  # where each element keeps its line; no XML attribute can have this name
 
 
-def read_markup(text: str, format_: str, limits: Limits) -> Records:
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="networkx")  # about ports and untyped keys
-            graph = _parse_gml(text, limits) if format_ == formats.GML else _parse_xml(text, limits)
-    except FileError:
-        raise
-    except Exception as error:  # networkx lets out whatever a malformed value happens to raise
+class Key(NamedTuple):
+    """An attribute as the file declares it."""
+
+    name: str
+    type: str
+    default: str | None
+
+
+def read_graphml(text: str, request: Request) -> Records:
+    root = _parse(text)
+    keys = {
+        kind: {
+            key.get("id"): _key(key, "attr.name", "attr.type")
+            for key in root.iter("key")
+            if key.get("for", "all") in (kind, "all")
+        }
+        for kind in ("graph", "node", "edge")
+    }
+
+    def data(element: Element) -> Attributes:
+        given = ((each.get("key"), each.text) for each in element.findall("data") if not len(each))
+        return _attributes(given, keys[element.tag], typed=element.tag == "node")
+
+    graphs = list(root.iter("graph"))
+    names = [data(graph).get("name", "") for graph in graphs]
+    for nested in root.iterfind(".//graph//graph"):
+        raise FileError("a second network is nested here; ungroup its nodes", _line(nested))
+    titles = [name or graph.get("id", "") for name, graph in zip(names, graphs, strict=True)]
+    chosen = _choose(titles, request)
+    graph, document = graphs[chosen], Document(formats.GRAPHML, names[chosen])
+    for hyperedge in graph.iter("hyperedge"):
         raise FileError(
-            f"this is not sound {format_} ({str(error).partition(chr(10))[0][:200]}); "
-            "correct it, or export it again"
-        ) from error
-    return _to_records(graph, format_)
-
-
-def _parse_gml(text: str, limits: Limits) -> nx.Graph:
-    """Hand networkx a multigraph, so that it keeps repeats, with every number left as typed."""
-    blocks: Counter[str] = Counter()
-    depth, key = 0, ""
-
-    def tidy(match: re.Match[str]) -> str:
-        nonlocal depth, key
-        token, value_of, key = match[0], key, ""
-        if token == "[":
-            depth += 1
-            blocks[value_of] += depth == (1 if value_of == "graph" else 2)
-            if blocks["graph"] > 1:
-                raise FileError(TWO_NETWORKS, line_at(text, match.start()))
-            return "[ multigraph 1 " if value_of == "graph" else token
-        if token == "]":
-            depth -= 1
-        elif token.startswith("#"):
-            key = value_of
-            return ""
-        elif not value_of:
-            key = token.lower()
-            # An edge's own key would make networkx refuse a repeat.
-            return "edge_key" if key == "key" else key
-        elif token.startswith('"'):
-            return token.replace("\n", "&#10;")
-        else:
-            return f'"{token}"'
-        return token
-
-    tidied = GML_TOKEN.sub(tidy, text)
-    limits.check(nodes=blocks["node"], links=blocks["edge"])
-    if depth:
-        raise FileError(
-            "the brackets do not pair up; check that the file was saved in full",
-            line_at(text, len(text.rstrip())),
+            "a hyperedge joins more than two nodes; replace it with links", _line(hyperedge)
         )
-    return nx.parse_gml(tidied.split("\n"), label=None)
+    for node in graph.iter("node"):
+        document.add_node(node.get("id"), data(node) | _drawn_by_yed(node), _line(node))
+    usual = str(graph.get("edgedefault") == "directed")
+    for edge in graph.iter("edge"):
+        mutual = edge.get("directed", usual).strip().lower() in ("false", "0")
+        document.add_link(edge.get("source"), edge.get("target"), data(edge), mutual, _line(edge))
+    return document.to_records(request)
 
 
-def _parse_xml(text: str, limits: Limits) -> nx.Graph:
-    root, n_nodes, n_links = _survey_xml(text, limits)
-    # networkx refuses a mix of directions, and keeps one of two records that share an id.
-    plain_links = XML_EDGE.sub(lambda tag: XML_EDGE_DETAIL.sub("", tag[0]), text.lstrip())
-    stream = io.StringIO(plain_links)
-    if root == "gexf":
-        graph = nx.read_gexf(stream)
-    else:
-        graph = nx.read_graphml(stream, force_multigraph=True)
-    if (len(graph), graph.number_of_edges()) != (n_nodes, n_links):
-        raise FileError("some nodes or links are out of place in the XML; export it again")
-    return graph
+def read_gexf(text: str, request: Request) -> Records:
+    graphs = list(_parse(text).iter("graph"))
+    graph = graphs[_choose([each.get("name", "") for each in graphs], request)]
+    keys = {
+        kind: {
+            key.get("id"): _key(key, "title", "type")
+            for key in graph.iterfind(f"attributes[@class='{kind}']/attribute")
+        }
+        for kind in ("node", "edge")
+    }
+
+    def data(element: Element, own: str) -> Attributes:
+        values = (value for group in element.findall("attvalues") for value in group)
+        given = ((each.get("for", each.get("id")), each.get("value")) for each in values)
+        found = _attributes(given, keys[element.tag], typed=element.tag == "node")
+        return found | {own: element.attrib[own]} if own in element.attrib else found
+
+    document = Document(formats.GEXF, graph.get("name", ""))
+    for node in graph.iter("node"):
+        document.add_node(
+            node.get("id"), data(node, "label") | _place(node, "position"), _line(node)
+        )
+    usual = graph.get("defaultedgetype", "undirected")
+    for edge in graph.iter("edge"):
+        mutual = edge.get("type", usual).strip().lower() != "directed"
+        ends = edge.get("source"), edge.get("target")
+        document.add_link(*ends, data(edge, "weight"), mutual, _line(edge))
+    return document.to_records(request)
 
 
-def _survey_xml(text: str, limits: Limits) -> tuple[str, int, int]:
-    """The root's name and the numbers of nodes and links, from a pass that builds no tree."""
-    parser = expat.ParserCreate()
+def _parse(text: str) -> Element:
+    """A tree whose tags have no namespace, and whose elements know their lines."""
+    parser, builder = expat.ParserCreate(), TreeBuilder()
     above = text.count("\n", 0, len(text) - len(text.lstrip()))
-    seen: Counter[str] = Counter()
-    nodes: set[str | None] = set()
-    ends: dict[str | None, int] = {}
 
-    def fault(cause: str) -> FileError:
-        return FileError(cause, above + parser.CurrentLineNumber)
+    def start(tag: str, attributes: dict[str, Any]) -> None:
+        attributes[LINE] = above + parser.CurrentLineNumber
+        builder.start(tag.rpartition(":")[2], attributes)
 
     def refuse_entity(*_: object) -> None:
-        raise fault("the XML declares an entity, which is unsafe to expand; delete its DOCTYPE")
+        raise FileError(
+            "the XML declares an entity, which is unsafe to expand; delete its DOCTYPE",
+            above + parser.CurrentLineNumber,
+        )
 
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        tag = tag.rpartition(":")[2]
-        seen[tag] += 1
-        if tag == "graph" and seen[tag] > 1:
-            raise fault(TWO_NETWORKS)
-        if tag == "hyperedge":
-            raise fault("a hyperedge joins more than two nodes; replace it with links")
-        if tag == "node":
-            if (node := attributes.get("id")) is None or node in nodes:
-                raise fault(f"the node id {quoted(node)} is missing or taken; give it its own")
-            nodes.add(node)
-        if tag == "edge":
-            for end in ("source", "target"):
-                ends.setdefault(attributes.get(end), above + parser.CurrentLineNumber)
-
-    parser.EntityDeclHandler = refuse_entity
+    parser.buffer_text = True
     parser.StartElementHandler = start
+    parser.EndElementHandler = lambda tag: builder.end(tag.rpartition(":")[2])
+    parser.CharacterDataHandler = builder.data
+    parser.EntityDeclHandler = refuse_entity
     try:
         parser.Parse(text.lstrip(), True)
     except expat.ExpatError as error:
@@ -132,34 +121,57 @@ def _survey_xml(text: str, limits: Limits) -> tuple[str, int, int]:
             "correct it, or export it again",
             above + error.lineno,
         ) from None
-    limits.check(nodes=len(nodes), links=seen["edge"])
-    for end, line in ends.items():
-        if end not in nodes:
-            raise FileError(f"a link ends at {quoted(end)}, which is not a node; declare it", line)
-    return next(iter(seen)), len(nodes), seen["edge"]
+    return builder.close()
 
 
-def _to_records(graph: nx.Graph, format_: str) -> Records:
-    number = {node: index for index, node in enumerate(graph)}
-    nodes = [lower_keys(attributes) for _, attributes in graph.nodes(data=True)]
-    given = [node.get("label", node.get("name")) for node in nodes]
-    labels, naming = name_nodes(
-        [str(node) for node in graph], [None if label is None else str(label) for label in given]
+def _choose(names: list[str], request: Request) -> int:
+    if not names:
+        raise FileError("there is no graph in the XML; export it again")
+    return choose_part(names, request.part, "network")
+
+
+def _line(element: Element) -> int:
+    return int(element.attrib[LINE])
+
+
+def _key(element: Element, name: str, type_: str) -> Key:
+    return Key(
+        element.get(name) or element.get("id", ""),
+        element.get(type_, ""),
+        element.findtext("default"),
     )
-    positions, placing = place_nodes([_place(node) for node in nodes])
-
-    pairs = np.array([(number[one], number[other]) for one, other in graph.edges()], np.int32)
-    first, second = pairs.reshape(-1, 2).T
-    weights, has_signs, weighing = graph_weights(graph)
-    notes = naming + placing + weighing
-    return Records(format_, labels, first, second, weights, has_signs, positions, notes)
 
 
-def _place(node: Attributes) -> tuple[object, object]:
-    """A node's x and y, which GEXF keeps under viz and GML under graphics or as a pair."""
-    viz = node.get("viz")
-    for holder in (isinstance(viz, dict) and viz.get("position"), node.get("graphics"), node):
-        if isinstance(holder, dict) and "x" in holder:
-            return holder["x"], holder.get("y")
-    pair = node.get("pos")
-    return (pair[0], pair[1]) if isinstance(pair, list) and len(pair) == 2 else (None, None)
+def _attributes(
+    given: Iterable[tuple[str | None, str | None]], keys: dict[str | None, Key], typed: bool
+) -> Attributes:
+    """Values by name, over the defaults: typed as declared, or else as text by lower-case name."""
+    texts = {id_: key.default for id_, key in keys.items() if key.default}
+    texts.update((id_, text) for id_, text in given if text and not text.isspace())
+    found = {}
+    for id_, text in texts.items():
+        name, type_, _ = keys.get(id_) or Key(str(id_), "", None)
+        found[name if typed else name.lower()] = _typed(text, type_) if typed else text
+    return found
+
+
+def _typed(text: str, type_: str) -> Any:
+    """A value of its declared type if it is one, and otherwise the text."""
+    word = text.strip().lower()
+    if type_ == "boolean":
+        return {"true": True, "1": True, "false": False, "0": False}.get(word, text)
+    if type_ in ("float", "double") and re.fullmatch(r"[-+]?inf(inity)?|nan", word):
+        return float(word)
+    if type_ in ("int", "integer", "long", "short", "float", "double"):
+        return as_number(text.strip())
+    return text
+
+
+def _drawn_by_yed(node: Element) -> Attributes:
+    label = "".join(each.text or "" for each in list(node.iter("NodeLabel"))[:1]).strip()
+    return _place(node, "Geometry") | ({"label": label} if label else {})
+
+
+def _place(node: Element, tag: str) -> Attributes:
+    holder = next(node.iter(tag), None)
+    return {} if holder is None else {axis: holder.get(axis) for axis in "xy"}

@@ -1,7 +1,8 @@
-"""Adjacency matrices, with labels on the rows, the columns, both or neither."""
+"""Adjacency matrices, with labels on the rows, the columns, both or neither, and Matrix Market."""
 
 from __future__ import annotations
 
+import io
 import re
 from collections import Counter
 from typing import NamedTuple
@@ -11,10 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from files.numbers import MISSING, NUMBER, each_is, to_numbers
-from files.records import Limits, Records
+from files.records import Limits, Records, Request
 from files.rows import Rows, matches
 from files.source import FileError, counted, listed
-from files.weights import WEIGHT, to_weights
+from files.weights import NO_VALUES, WEIGHT, Values, to_values
 
 # With this many columns of numbers, a square table cannot be an edge list.
 WIDE = 5
@@ -40,7 +41,9 @@ def find_matrix(rows: Rows) -> Matrix | None:
         # In a small table of numbers, labels can match by chance.
         clear = cornerless or size >= WIDE or not each_is(top[:1], NUMBER)[0]
         distinct = len(set(heads)) == len(heads) or not each_is(heads, NUMBER).all()
-        if not top[0] or (clear and distinct and shared >= max(2, len(names) / 2)):
+        # An adjacency list's first row names later rows too, but its cells are labels.
+        valued = 2 * each_is(below.row(0)[1:], f"{WEIGHT}|{MISSING}|x").sum() >= below.widths[0] - 1
+        if not top[0] or (clear and distinct and valued and shared >= max(2, len(names) / 2)):
             return Matrix(below, 1, below.column(0).to_pylist(), heads)
     serial = [str(number) for number in range(size + 1)]
     headed = not each_is(top, f"{WEIGHT}|{MISSING}").any() or top in (serial[1:], serial[:-1])
@@ -70,28 +73,55 @@ def read_matrix(matrix: Matrix, limits: Limits) -> Records:
         )
 
     # Only filled cells are looked at, so the cost follows the file's size and not size².
-    counts = body.widths - left
-    owners = np.repeat(np.arange(size), counts)
-    columns = np.arange(len(owners)) - np.repeat(np.cumsum(counts) - counts, counts)
+    owners, columns, cells = body.flattened(left)
+    columns -= left
     number = {label: index for index, label in enumerate(labels)}
     first = np.array([number[label] for label in row_labels])[owners]
-    cells = body.cells.take(body.starts[owners] + left + columns)
     # People strike out the diagonal with a dash or a cross, which is no sign.
     cells = pc.if_else((first == columns) & ~matches(cells, NUMBER), "", cells)
-    weights, typed_signs = to_weights(cells, lambda index: body.line(owners[index]), missing=0)
-    present = weights != 0
+    values = to_values(cells, lambda index: body.line(owners[index]), missing=0)
+    present, given = values.numbers != 0, ~matches(cells, "")
     limits.check(links=int(present.sum()))
-    unknown = int((matches(cells, MISSING) & ~matches(cells, "")).sum())
+    unknown = int((matches(cells, MISSING) & given).sum())
     notes = (f"took {counted(unknown, 'missing value')} as no link",) if unknown else ()
+    # One triangle filled in, and the other left blank, is half of a symmetric matrix.
+    triangles = sorted(int((side & given).sum()) for side in (first < columns, first > columns))
     return Records(
         "a matrix",
         labels,
         first[present],
         columns[present],
-        weights[present],
-        has_signs=typed_signs,
+        values._replace(numbers=values.numbers[present]),
+        mutual=triangles == [0, size * (size - 1) // 2],
         notes=body.notes + notes,
-    )
+    ).folded()
+
+
+def read_matrix_market(text: str, request: Request) -> Records:
+    import scipy.io
+    import scipy.sparse
+
+    # Network Repository's files begin with one % where scipy wants two.
+    data = (re.sub(r"(?i)\A\s*%+ *MatrixMarket", "%%MatrixMarket", text).rstrip() + "\n").encode()
+    try:
+        height, width, entries, layout, field, _ = scipy.io.mminfo(io.BytesIO(data))
+        if height != width or field == "complex":
+            raise FileError(
+                f"this {field} matrix is {height:,} × {width:,}; give a square, real one"
+            )
+        request.limits.check(nodes=height, links=entries * (layout == "coordinate"))
+        if entries > 2 * len(data):  # scipy would make room for them all
+            raise FileError(f"{entries:,} values are promised; check that it was saved in full")
+        matrix = scipy.sparse.coo_array(scipy.io.mmread(io.BytesIO(data)))
+    except FileError:
+        raise
+    except (ValueError, OverflowError) as error:
+        raise FileError(f"this is not sound Matrix Market ({error}); correct it") from error
+    if not np.isfinite(matrix.data).all():
+        raise FileError("a value is not a finite number; correct it")
+    values = NO_VALUES if field == "pattern" else Values(matrix.data.astype(float), False, True)
+    labels = [str(number) for number in range(1, height + 1)]
+    return Records("Matrix Market", labels, matrix.row, matrix.col, values).folded()
 
 
 def _as_row_labels(heads: list[str], names: list[str]) -> list[str]:

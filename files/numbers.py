@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -35,6 +37,13 @@ def to_numbers(cells: pa.Array) -> np.ndarray:
     values = pc.cast(pc.utf8_trim(text, "+% \t"), pa.float64()).to_numpy()
     numbers[readable] = values / np.where(percent, 100, 1)
     return numbers
+
+
+def as_number(text: str) -> int | float | str:
+    """A number, if the text is plainly one. A code such as 007 stays as it is."""
+    if not re.fullmatch(r"[-+]?((0|[1-9]\d{0,17})(\.\d*)?|\.\d+)(e[-+]?\d+)?", text, re.I | re.A):
+        return text
+    return int(text) if text.lstrip("-+").isdigit() else float(text)
 
 
 def each_is(cells: list[str], pattern: str) -> np.ndarray:

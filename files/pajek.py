@@ -6,15 +6,19 @@ networkx is no use here: it merges the networks of a project file, and fails on 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from files.records import Limits, Records, name_nodes, place_nodes
+from files import formats
+from files.numbers import as_number
+from files.records import Records, Request, name_nodes, place_nodes
 from files.rows import TEXT
-from files.source import FileError, counted, listed, quoted
-from files.weights import to_weights
+from files.source import FileError, choose_part, counted, quoted
+from files.weights import NO_VALUES, to_values
 
 LINK_SECTIONS = ("arcs", "edges", "arcslist", "edgeslist", "matrix")
 # These hold values for nodes, under a *Vertices line of their own.
@@ -32,11 +36,22 @@ class Section:
     rows: list[tuple[int, str]] = field(default_factory=list)
 
 
-Link = tuple[int, int, str, int]  # two nodes, the weight as typed, and the line
+class Relation(NamedTuple):
+    """One network: a file may hold several, and each of those several relations."""
+
+    name: str
+    vertices: Section
+    links: list[Section]
 
 
-def read_pajek(text: str, limits: Limits) -> Records:
-    vertices, link_sections = _one_network(_split_sections(text))
+Link = tuple[int, int, str, int]  # two nodes, the weight as typed if there is one, and the line
+
+
+def read_pajek(text: str, request: Request) -> Records:
+    limits, sections = request.limits, _split_sections(text)
+    relations = _relations(sections)
+    chosen = choose_part([each.name for each in relations], request.part, "network")
+    name, vertices, link_sections = relations[chosen]
     size = _whole_number(vertices.arguments[0] if vertices.arguments else "", vertices.line)
     limits.check(nodes=size, line=vertices.line)
     limits.check(links=sum(len(s.rows) for s in link_sections if s.name in ("arcs", "edges")))
@@ -45,19 +60,36 @@ def read_pajek(text: str, limits: Limits) -> Records:
             "there is no *Edges, *Arcs or *Matrix line; check that it was saved in full"
         )
     links: list[Link] = []
+    mutual: list[bool] = []
     for section in link_sections:
-        if section.name == "matrix":
-            links += _matrix_links(section, vertices, size)
-        else:
-            links += _listed_links(section, size)
+        is_matrix = section.name == "matrix"
+        links += (
+            _matrix_links(section, vertices, size) if is_matrix else _listed_links(section, size)
+        )
+        two_mode = is_matrix and len(vertices.arguments) > 1
+        mutual += [section.name.startswith("edges") or two_mode] * (len(links) - len(mutual))
         limits.check(links=len(links))
     labels, positions, notes = _read_vertices(vertices, size)
     first, second, typed, lines = zip(*links, strict=True) if links else ((), (), (), ())
-    weights, has_signs = to_weights(pa.array(typed, TEXT), lines.__getitem__)
+    values = NO_VALUES
+    if any(typed):
+        values = to_values(pa.array([each or "1" for each in typed], TEXT), lines.__getitem__)
     if re.search(r"\s\[[\d*,-]+\]\s*?$", text, re.MULTILINE):
         notes += ("ignored times, so links from all periods are together",)
     ends = np.array(first, np.int32), np.array(second, np.int32)
-    return Records("Pajek", labels, *ends, weights, has_signs, positions, notes)
+    attributes = _partitions(sections, size)
+    records = Records(
+        formats.PAJEK,
+        labels,
+        *ends,
+        values,
+        np.array(mutual, bool),
+        positions,
+        attributes,
+        name,
+        notes,
+    )
+    return records.folded() if {s.name for s in link_sections if s.rows} == {"matrix"} else records
 
 
 def _split_sections(text: str) -> list[Section]:
@@ -71,40 +103,70 @@ def _split_sections(text: str) -> list[Section]:
     return sections
 
 
-def _one_network(sections: list[Section]) -> tuple[Section, list[Section]]:
-    """The network's *Vertices section and its sections of links."""
-    networks: list[tuple[str, Section]] = []
-    links = []
-    for before, section in zip([Section("", [], 0), *sections], sections, strict=False):
+def _relations(sections: list[Section]) -> list[Relation]:
+    networks: list[Relation] = []
+    for before, section in pairwise([Section("", [], 0), *sections]):
         if section.name == "vertices":
             if before.name not in OTHER_SECTIONS:
-                title = " ".join(before.arguments) if before.name == "network" else ""
-                networks.append((title, section))
-        elif section.name in LINK_SECTIONS:
-            links.append(section)
+                networks.append(
+                    Relation(_title(before.arguments) * (before.name == "network"), section, [])
+                )
+        elif section.name in LINK_SECTIONS and networks:
+            networks[-1].links.append(section)
         elif section.name not in (*OTHER_SECTIONS, "network", "description"):
             raise FileError(
-                f"{quoted('*' + section.name)} is not a section that can be read; "
+                f"{quoted('*' + section.name)} is not a section that can be read here; "
                 "use *Vertices, then *Edges, *Arcs or *Matrix",
                 section.line,
             )
     if not networks:
         raise FileError("there is no *Vertices line; add one with the number of nodes")
-    if len(networks) > 1:
-        titles = [f"{title} ({''.join(s.arguments[:1])} nodes)".strip() for title, s in networks]
-        raise FileError(
-            f"the file holds {len(networks)} networks, {listed(titles)}; "
-            "save the one you want as a .net file of its own",
-            networks[1][1].line,
+    return [each for network in networks for each in _split_relations(network, len(networks) > 1)]
+
+
+def _split_relations(network: Relation, titled: bool) -> list[Relation]:
+    """A relation's number follows a section's name, as in `*Arcs :2 "hate"`, or leads a row."""
+    names: dict[str, str] = {}
+    groups: dict[str, dict[int, Section]] = {}
+    for section in network.links:
+        heading = re.match(r": *(\d+) *(.*)", _title(section.arguments))
+        usual = (
+            heading[1] if heading else f"matrix at line {section.line}" * (section.name == "matrix")
         )
-    relations = {s.arguments[0] for s in links if s.rows and s.arguments[:1] >= [":"]}
-    relations |= {row.split()[0][:-1] for s in links for _, row in s.rows if re.match(r"\d+:", row)}
-    if len(relations) > 1 or sum(section.name == "matrix" for section in links) > 1:
-        raise FileError(
-            "the file holds several relations, each a network of its own; "
-            "extract the one you want in Pajek and save it as a .net file"
+        if heading and heading[2]:
+            names[usual] = heading[2]
+        for line, row in section.rows:
+            number, marked, rest = row.partition(":")
+            key, row = (number, rest) if marked and number.isdecimal() else (usual, row)
+            group = groups.setdefault(key, {})
+            if section.line not in group:
+                group[section.line] = replace(section, rows=[])
+            group[section.line].rows.append((line, row))
+    if len(set(groups) - {""}) <= 1:
+        kept = [section for group in groups.values() for section in group.values()]
+        return [network._replace(links=kept or network.links)]
+    prefix = f"{network.name}: " if titled and network.name else ""
+    return [
+        Relation(
+            prefix + names.get(key, f"relation {key}".strip()),
+            network.vertices,
+            list(group.values()),
         )
-    return networks[0][1], links
+        for key, group in groups.items()
+    ]
+
+
+def _partitions(sections: list[Section], size: int) -> dict[str, list[Any]]:
+    """The partitions and vectors that have a value for each of this network's nodes."""
+    return {
+        _title(before.arguments) or before.name: [as_number(row) for _, row in section.rows]
+        for before, section in pairwise(sections)
+        if before.name in ("partition", "vector") and len(section.rows) == size
+    }
+
+
+def _title(words: list[str]) -> str:
+    return " ".join(word.strip('"') for word in words)
 
 
 def _read_vertices(
@@ -131,15 +193,15 @@ def _read_vertices(
 def _listed_links(section: Section, size: int) -> list[Link]:
     links = []
     for line, row in section.rows:
-        one, *rest = re.sub(r"^\d+:", "", row).split() or [""]
+        one, *rest = row.split() or [""]
         node = _node(one, size, line)
         if section.name.endswith("list"):
-            links += [(node, _node(other, size, line), "1", line) for other in rest]
+            links += [(node, _node(other, size, line), "", line) for other in rest]
         elif not rest:
             raise FileError("this link has only one end; complete or delete the line", line)
         else:
             weighted = len(rest) > 1 and not OPTION.match(" ".join(rest[1:3]))
-            links.append((node, _node(rest[0], size, line), rest[1] if weighted else "1", line))
+            links.append((node, _node(rest[0], size, line), rest[1] if weighted else "", line))
     return links
 
 

@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from files.source import FileError, counted
+from files.source import FileError, ask, counted
 
 TEXT = pa.large_string()
 # Titles and notes above a header are looked through for this many rows.
@@ -62,6 +63,13 @@ class Rows:
             lists.append(pa.array([cells for _, cells in batch], pa.large_list(TEXT)))
         return cls.from_lists(pa.concat_arrays(lists), np.concatenate(lines))
 
+    @classmethod
+    def from_columns(cls, columns: list[pa.Array], lines: np.ndarray) -> Rows:
+        height, width = len(lines), len(columns)
+        places = np.arange(height * width).reshape(width, height).T.ravel()
+        cells = pa.concat_arrays(columns).take(places)
+        return cls(cells, np.arange(height) * width, np.full(height, width), lines)
+
     def __len__(self) -> int:
         return len(self.starts)
 
@@ -90,6 +98,13 @@ class Rows:
         lacking = (self.widths[:, None] <= columns).ravel()
         return self.cells.take(pa.array(places, mask=lacking)).fill_null("")
 
+    def flattened(self, left: int = 0) -> tuple[np.ndarray, np.ndarray, pa.Array]:
+        """The row, the column and the text of each cell from column `left` on, with no filling."""
+        counts = self.widths - left
+        rows = np.repeat(np.arange(len(self)), counts)
+        columns = np.arange(len(rows)) - np.repeat(np.cumsum(counts) - counts, counts) + left
+        return rows, columns, self.cells.take(self.starts[rows] + columns)
+
     def check_widths(self, width: int) -> None:
         """Refuse a row whose cells may have slipped out of their columns, or been cut off."""
         odd = self.widths != width
@@ -109,6 +124,33 @@ class Rows:
 
     def noting(self, *notes: str) -> Rows:
         return replace(self, notes=self.notes + notes)
+
+
+class Table(NamedTuple):
+    header: list[str]  # empty if there is none
+    body: Rows
+
+    @property
+    def width(self) -> int:
+        return len(self.header) or int(self.body.widths[0])
+
+    def name(self, *columns: int) -> str | int:
+        """How `columns=` can give these as one entry: by heading, if that tells them apart."""
+        names: list[str | int] = []
+        for column in columns:
+            heading = "".join(self.header[column : column + 1])
+            usable = heading and not heading.isdecimal() and self.header.count(heading) == 1
+            names.append(heading if usable else column)
+        return names[0] if len(names) == 1 else "+".join(map(str, names))
+
+    def ask(self, doubt: str, choices: dict[Any, str], line: int | None = None) -> FileError:
+        """A refusal that offers these tuples of columns, and says what each would mean."""
+        named = {
+            tuple(self.name(each) if isinstance(each, int) else each for each in columns): meaning
+            for columns, meaning in choices.items()
+        }
+        rows = [self.header] * bool(self.header) + self.body[:5].top()
+        return ask(doubt, "columns", named, rows, line)
 
 
 def check_length(count: int, limit: int) -> None:

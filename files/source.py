@@ -1,14 +1,17 @@
-"""What every reader starts with: a file's text, and errors that say which file was at fault."""
+"""What every reader starts with: errors that say which file was at fault, and what to do."""
 
 from __future__ import annotations
 
 import os
 import unicodedata
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 FilePath = str | os.PathLike[str]
+Part = str | int | None  # a sheet, or one network of several, by name or by number from 0
 
 MEGABYTE = 1_000_000
 MAX_TABLE_BYTES = 1_000 * MEGABYTE
@@ -28,6 +31,56 @@ class FileError(ValueError):
     def __str__(self) -> str:
         place = [self.file, f"line {self.line}" if self.line else ""]
         return f"{', '.join(filter(None, place))}: {self.cause}".removeprefix(": ")
+
+
+class AmbiguousFile(FileError):
+    """A file that could be read in several ways, among which `columns=` or `part=` chooses.
+
+    `keyword` is the one that settles it, `choices` maps the likely values of that keyword to
+    what each would mean, and `rows` are the first rows of the table in doubt, if it is a table.
+    """
+
+    doubt: str
+    keyword: str
+    choices: dict[Any, str]
+    rows: list[list[str]]
+
+
+def ask(
+    doubt: str,
+    keyword: str,
+    choices: dict[Any, str],
+    rows: Sequence[list[str]] = (),
+    line: int | None = None,
+) -> AmbiguousFile:
+    ways = [f"{keyword}={value!r} {meaning}".strip() for value, meaning in choices.items()]
+    shown = f"; the first row is {listed(rows[0], 8)}" if rows else ""
+    more = ", and so on" if len(ways) > 8 else ""
+    error = AmbiguousFile(f"{doubt}{shown}; give {', or '.join(ways[:8])}{more}", line)
+    error.doubt, error.keyword, error.choices, error.rows = doubt, keyword, choices, list(rows)
+    return error
+
+
+def choose_part(names: Sequence[str], part: Part, noun: str) -> int:
+    """Which of these `part` names or numbers. It may be None only if there is no choice."""
+    folded = [as_seen(name).casefold() for name in names]
+    if part is None:
+        if len(names) == 1:
+            return 0
+    elif isinstance(part, str) and folded.count(as_seen(part).casefold()) == 1:
+        return folded.index(as_seen(part).casefold())
+    elif str(part) in map(str, range(len(names))):
+        return int(part)
+    uses = Counter(folded)
+    choices: dict[Part, str] = {}
+    for index, name in enumerate(names):
+        if name and uses[folded[index]] == 1:
+            choices[name] = ""
+        else:
+            choices[index] = f"for {quoted(name)}" if name else ""
+    held = f"holds {counted(len(names), noun)}"
+    doubt = held if part is None else f"{held}, and part={part!r} does not pick one"
+    raise ask(doubt, "part", choices)
 
 
 @contextmanager
@@ -54,22 +107,6 @@ def check_size(size: int, limit: int) -> None:
             f"holds {size / MEGABYTE:,.0f} MB, and the limit for its format is "
             f"{limit // MEGABYTE:,} MB; use a part of it, or a CSV file of just the columns needed"
         )
-
-
-def read_text(file: Path, limit: int) -> str:
-    """The file as UTF-8 text, with no byte-order mark and with plain line ends."""
-    check_size(file.stat().st_size, limit)
-    advice = "unpack it if it is compressed, or save it again as UTF-8 (in Excel, 'CSV UTF-8')"
-    try:
-        text = file.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise FileError(f"this is not UTF-8 text; {advice}", line) from None
-    if "\0" in text:
-        raise FileError(f"this is not UTF-8 text; {advice}", line_at(text, text.index("\0")))
-    if not text or text.isspace():
-        raise FileError("the file is empty; check that it was saved or downloaded in full")
-    return text
 
 
 def line_at(text: str, position: int) -> int:

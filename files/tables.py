@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from files.headers import count_titles
+from files.headers import commented_header, count_titles
 from files.numbers import MISSING, NUMBER, to_numbers
 from files.rows import TEXT, Rows, matches, plain
 from files.sheets import read_rows
@@ -101,6 +101,12 @@ def _from_rows(rows: Rows, keys: set[str]) -> tuple[list[str], pd.DataFrame, np.
     if start is None or any(row[0] in keys for row in rows[:start].top()):
         start = count_titles(rows)
     header, body = rows.row(start), rows[start + 1 :]
+    if (
+        (commented := commented_header(rows))
+        and not keys.isdisjoint(rows.row(0))
+        and not _label_columns(header, LABEL_NAMES)
+    ):
+        header, body = commented, rows
     if header[0] in keys and not _label_columns(header, LABEL_NAMES):
         raise FileError("there is no header; add one, such as node,mean,sd", rows.line(start))
     if len(header) > MAX_COLUMNS or len(header) * len(body) > 10 * len(rows.cells):
@@ -109,6 +115,7 @@ def _from_rows(rows: Rows, keys: set[str]) -> tuple[list[str], pd.DataFrame, np.
     cells = body.block(0, len(header)).to_numpy(zero_copy_only=False)
     frame = pd.DataFrame(cells.reshape(-1, len(header)), columns=header, dtype=object)
     named = _label_columns(header, LABEL_NAMES) or _label_columns(header, OTHER_LABEL_NAMES)
+    named += _label_columns(header, ("index",))
     return (*_take_labels(frame, named or [0], keys), body.lines)
 
 

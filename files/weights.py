@@ -1,81 +1,143 @@
-"""Find and read links' signs and weights, in a table's columns or a graph's attributes."""
+"""Find and read links' signs and weights. Tables, marked-up files and graphs all follow this."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from files.numbers import MISSING, NUMBER, to_numbers
-from files.rows import TEXT, matches, plain
+from files.rows import Rows, Table, matches, plain
 from files.source import FileError, listed, quoted
 
-if TYPE_CHECKING:
-    import networkx as nx
-
-ALLY = r"\+|ally|allies|allied|friends?|positive|pos"
+ALLY = (
+    r"\+|ally|allies|allied|alliance|friend(?:s|ly|ship)?|positive|pos"
+    "|(?:like|love|trust|agree|support)[sd]?"
+)
 DASH = "[-−–]"
-OPPONENT = f"{DASH}|opponents?|enemy|enemies|foes?|negative|neg"
+OPPONENT = (
+    f"{DASH}|opponents?|enemy|enemies|enmity|foes?|rival(?:s|ry)?|hostil(?:e|ity)|unfriendly"
+    "|negative|neg|(?:dislike|hate|[dm]istrust|disagree|oppose)[sd]?"
+)
 SIGN_WORD = f"{ALLY}|{OPPONENT}"
-WEIGHT = f"{NUMBER}|{SIGN_WORD}|true|false"
+YES, NO = "true|yes", "false|no"
+WEIGHT = f"{NUMBER}|{SIGN_WORD}|{YES}|{NO}"
 
 # Names under which a link's sign or weight is found. Of several, the earliest is used.
 SIGN_NAMES = ("sign", "signs", "polarity")
-WEIGHT_NAMES = (*SIGN_NAMES, "weight", "weights", "rating", "value", "score", "strength")
+WEIGHT_NAMES = ("weight", "weights", "rating", "value", "score", "strength")
+# Under these headings, two or three words that we do not know may well be signs.
+RELATION = (
+    "relation|sentiment|valence|attitude|feeling|stance|affect|^(tie|link|edge)?(type|kind)?$"
+)
 MOST_SEARCHED = 100  # columns whose values are searched for signs under another name
+KEEPING_SIZES = "(weighted=True keeps them)"
 
 
-def find_weights(
-    names: list[str], cells_of: Callable[[int], pa.Array]
-) -> tuple[int | None, tuple[str, ...]]:
-    """Which of these columns holds the signs or weights, and a note of those passed over.
+class Values(NamedTuple):
+    """A number for each record, whose sign is the link's and whose size is its weight."""
+
+    numbers: Any  # an array of floats, or None
+    are_signs: bool  # so the network is signed even if none is negative
+    have_sizes: bool
+
+
+NO_VALUES = Values(None, False, False)
+
+
+def find_value(table: Table, ends: tuple[int, ...], *, settled: bool = False) -> int | None:
+    """Which column holds the signs or weights. Unless `settled`, ask about one that may.
 
     One named as a sign comes first, then one of ally and opponent under any name, then one named
     as a weight.
     """
-    name = weight_name(names)
-    found = None if name is None else names.index(name)
-    if name is None or not is_sign_name(name):
+    if (found := named(table.header, SIGN_NAMES, ends)) is not None:
+        return found
+    found = named(table.header, WEIGHT_NAMES, ends)
+    others = {
+        index: cells
+        for index in range(min(len(table.header), MOST_SEARCHED))
+        if index not in (*ends, found)
         # A dash alone also stands for "nothing" in a column of notes.
-        others = {
-            index: cells
-            for index in range(min(len(names), MOST_SEARCHED))
-            if index != found and not matches(cells := cells_of(index), f"{DASH}?").all()
-        }
-        worded = [index for index, cells in others.items() if matches(cells, SIGN_WORD).all()]
-        if len(worded) == 1:
-            found = worded[0]
-        else:
-            _refuse_unnamed_signs({names[i]: others[i] for i in others}, found is not None)
-    ignored = [name for index, name in enumerate(names) if name and index != found]
-    return found, (f"ignored {listed(ignored)}",) if ignored else ()
-
-
-def _refuse_unnamed_signs(columns: dict[str, pa.Array], has_weights: bool) -> None:
-    for name, cells in columns.items():
-        worded = matches(cells, SIGN_WORD) & ~matches(cells, DASH)
-        mostly_signs = matches(cells, SIGN_WORD).mean() >= 0.5 and worded.any()
-        opposed = mostly_signs and matches(cells, OPPONENT).any()
-        negative = not has_weights and matches(cells, f"{DASH}[0-9.,]+").any()
-        if opposed or (negative and matches(cells, f"{WEIGHT}|{MISSING}").all()):
-            raise FileError(
-                f"the values under {quoted(name)} may be the links' signs; "
-                "rename it sign if they are, and delete it if not"
+        and not matches(cells := table.body.column(index).unique(), f"{DASH}?").all()
+    }
+    worded = [index for index, cells in others.items() if matches(cells, SIGN_WORD).all()]
+    if len(worded) == 1:
+        return worded[0]
+    for index, cells in () if settled else others.items():
+        if _may_be_signs(table.header[index], cells, has_weights=found is not None):
+            raise table.ask(
+                f"the values under {quoted(table.header[index])} may be the links' signs",
+                {
+                    (*ends, index): "if they are, as numbers, + and - or ally and opponent",
+                    ends: "if not",
+                },
             )
+    return found
+
+
+def _may_be_signs(heading: str, distinct: pa.Array, has_weights: bool) -> bool:
+    if matches(distinct, f"{NUMBER}|{MISSING}|{DASH}").all():
+        return not has_weights and bool(matches(distinct, f"{DASH}[0-9.,]+(e.*)?").any())
+    words = distinct.filter(~matches(distinct, f"{MISSING}|{DASH}|(un)?directed|mutual"))
+    if matches(words, OPPONENT).any():
+        return len(words) <= 10
+    suggested = matches(words, ALLY).any() or (heading and re.search(RELATION, plain(heading)))
+    return 2 <= len(words) <= 3 and bool(suggested)
+
+
+def read_values(
+    table: Table, ends: tuple[int, ...], column: int | None, weighted: bool, missing: float = np.nan
+) -> tuple[Values, tuple[str, ...]]:
+    """The values in a column, and notes on the others. Beside signs, another may hold sizes."""
+    header, body = table
+    others = [index for index in range(table.width) if index not in (*ends, column)]
+    values, notes = NO_VALUES, []
+    if column is not None:
+        are_signs = named(header[column : column + 1], SIGN_NAMES) is not None
+        values = to_values(body.column(column), body.line, are_signs, missing)
+        sizes = named(header, WEIGHT_NAMES, (*ends, column)) if values.are_signs else None
+        if sizes is not None:
+            others.remove(sizes)
+            if weighted:
+                numbers = np.sign(values.numbers) * abs(to_weights(body.column(sizes), body.line))
+                values = Values(numbers, True, True)
+            else:
+                notes.append(f"set aside the sizes under {quoted(header[sizes])} {KEEPING_SIZES}")
+    elif weighted and (numeric := _numeric(body, others[:MOST_SEARCHED])):
+        doubt = "weighted=True, but no column is named weight"
+        raise table.ask(doubt, {(*ends, index): "" for index in numeric})
+    names = [header[index] if header else f"column {index}" for index in others]
+    if ignored := list(filter(None, names)):
+        notes.append(f"ignored {listed(ignored)}")
+    return values, tuple(notes)
+
+
+def _numeric(body: Rows, columns: list[int]) -> list[int]:
+    return [index for index in columns if matches(body.column(index), NUMBER).all()]
+
+
+def to_values(
+    cells: pa.Array, line_of: Callable[[int], int], are_signs: bool = False, missing: float = np.nan
+) -> Values:
+    numbers = to_weights(cells, line_of, missing)
+    are_signs = are_signs or bool(matches(cells.unique(), SIGN_WORD).any())
+    return Values(numbers, are_signs, not are_signs or not np.isin(numbers, (-1, 0, 1)).all())
 
 
 def to_weights(
-    cells: pa.Array, line_of: Callable[[int], int | None], missing: float = np.nan
-) -> tuple[np.ndarray, bool]:
-    """Links' signs or weights as floats, and whether any was typed as a sign."""
-    encoded = cells.dictionary_encode()  # ten million ratings are usually a few distinct texts
+    cells: pa.Array, line_of: Callable[[int], int], missing: float = np.nan
+) -> np.ndarray:
+    encoded = pc.dictionary_encode(cells)  # ten million ratings are usually a few distinct texts
     distinct, codes = encoded.dictionary, encoded.indices.to_numpy()
     values = to_numbers(distinct)
-    for pattern, value in ((f"{ALLY}|true", 1), (OPPONENT, -1), ("false", 0), (MISSING, missing)):
-        values[matches(distinct, pattern)] = value
+    words = np.flatnonzero(np.isnan(values))
+    for pattern, value in ((f"{ALLY}|{YES}", 1), (OPPONENT, -1), (NO, 0), (MISSING, missing)):
+        values[words[matches(distinct.take(words), pattern)]] = value
     weights = values[codes]
     for index in np.flatnonzero(~np.isfinite(weights))[:1]:
         cell = cells[index].as_py()
@@ -85,49 +147,16 @@ def to_weights(
             "+ or -, or ally or opponent",
             line_of(int(index)),
         )
-    return weights, bool(matches(distinct, SIGN_WORD).any())
+    return weights
 
 
-def weight_name(names: list[str]) -> str | None:
-    """Which of these columns or attributes holds the links' signs or weights."""
-    for wanted in WEIGHT_NAMES:
-        found = [name for name in names if plain(name).removeprefix("edge") == wanted]
+def named(header: list[str], names: tuple[str, ...], taken: tuple[int, ...] = ()) -> int | None:
+    """The column with the earliest of these names, other than those taken."""
+    headings = [plain(heading).removeprefix("edge") for heading in header]
+    for name in names:
+        found = [i for i, heading in enumerate(headings) if heading == name and i not in taken]
         if len(found) > 1:
-            raise FileError(f"{len(found)} columns or attributes are named {wanted}; keep one")
+            raise FileError(f"{len(found)} columns or attributes are named {name}; keep one")
         if found:
             return found[0]
     return None
-
-
-def is_sign_name(name: str) -> bool:
-    return plain(name).removeprefix("edge") in SIGN_NAMES
-
-
-def graph_weights(graph: nx.Graph) -> tuple[np.ndarray | None, bool, tuple[str, ...]]:
-    """The links' weights, whether they are signs, and a note of attributes passed over."""
-    defaults = lower_keys(graph.graph.get("edge_default") or {})
-    links = [lower_keys(data) for _, _, data in graph.edges(data=True)]
-    names = sorted({name for link in (defaults, *links) for name in link} - {"id", "graphics"})
-
-    def cells_of(index: int) -> pa.Array:
-        default = defaults.get(names[index], "")
-        return pa.array([str(link.get(names[index], default)).strip() for link in links], TEXT)
-
-    found, notes = find_weights(names, cells_of)
-    if found is None:
-        return None, False, notes
-    cells = cells_of(found)
-    absent = matches(cells, "")
-    has_signs = is_sign_name(names[found]) or bool(matches(cells, SIGN_WORD).any())
-    if has_signs and absent.any():
-        one, other = list(graph.edges())[absent.argmax()]
-        raise FileError(
-            f"the link from {one!r} to {other!r} has no sign; give every link a sign, or none"
-        )
-    # Gephi leaves out a weight of 1.
-    weights, _ = to_weights(pc.if_else(absent, "1", cells), lambda _: None)
-    return weights, has_signs, notes
-
-
-def lower_keys(attributes: dict[str, Any]) -> dict[str, Any]:
-    return {str(name).lower(): value for name, value in attributes.items()}

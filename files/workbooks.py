@@ -1,26 +1,25 @@
-"""Read one sheet of an Excel workbook as rows of text."""
+"""Read the sheets of an Excel workbook as rows of text."""
 
 from __future__ import annotations
 
+import io
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator
-from pathlib import Path
-
-import openpyxl
+from collections.abc import Iterator
 
 from files.rows import Rows, check_length
-from files.source import MAX_DOCUMENT_BYTES, FileError, check_size, listed, quoted
+from files.source import MAX_DOCUMENT_BYTES, FileError, check_size
 
 # Empty rows and cells count, since one cell in a far corner implies all those before it.
 MAX_WORKBOOK_CELLS = 10_000_000
 
 
-def read_sheet(file: Path, fits: Callable[[Rows], bool], max_rows: int) -> Rows:
-    """The workbook's one sheet with anything on it, or else the one sheet that `fits`."""
-    check_size(file.stat().st_size, MAX_DOCUMENT_BYTES)
+def read_sheets(workbook: bytes, max_rows: int) -> dict[str, Rows]:
+    """The sheets with anything on them, by title."""
     try:
-        sheets = {title: rows for title, rows in _read_sheets(file, max_rows) if len(rows)}
+        sheets = {
+            title: rows for title, rows in _read_sheets(io.BytesIO(workbook), max_rows) if len(rows)
+        }
     except FileError:
         raise
     except Exception as error:  # openpyxl lets out whatever a damaged part happens to raise
@@ -30,19 +29,13 @@ def read_sheet(file: Path, fits: Callable[[Rows], bool], max_rows: int) -> Rows:
         ) from error
     if not sheets:
         raise FileError("every sheet is empty; check that the workbook was saved")
-    if len(sheets) == 1:
-        return sheets.popitem()[1]
-    fitting = [title for title, rows in sheets.items() if fits(rows)]
-    if len(fitting) != 1:
-        raise FileError(
-            f"cannot tell which of the sheets {listed(fitting or list(sheets))} to read; "
-            "save the one you want in a file of its own"
-        )
-    return sheets[fitting[0]].noting(f"used only the sheet {quoted(fitting[0])}")
+    return sheets
 
 
-def _read_sheets(file: Path, max_rows: int) -> Iterator[tuple[str, Rows]]:
-    with zipfile.ZipFile(file) as archive:
+def _read_sheets(stream: io.BytesIO, max_rows: int) -> Iterator[tuple[str, Rows]]:
+    import openpyxl
+
+    with zipfile.ZipFile(stream) as archive:
         # zipfile never unpacks more than a part declares, so this stops a zip bomb.
         check_size(sum(part.file_size for part in archive.infolist()), MAX_DOCUMENT_BYTES)
     cells = 0
@@ -62,7 +55,7 @@ def _read_sheets(file: Path, max_rows: int) -> Iterator[tuple[str, Rows]]:
                 check_length(filled, max_rows)
                 yield line, [cell_text(value) for value in row]
 
-    with file.open("rb") as stream, warnings.catch_warnings():
+    with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which we do not use
         # With defusedxml installed, openpyxl refuses XML entities.
         for sheet in openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets:

@@ -1,3 +1,4 @@
+from .io import AmbiguousFile as AmbiguousFile
 from .io import Ballots as Ballots
 from .io import FileError as FileError
 from .io import column as column

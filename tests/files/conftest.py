@@ -35,8 +35,8 @@ def summary():
     """A network file as its labels in order and its links, such as 'a+b', 'a-b' or 'a b'."""
     from networks import read_network
 
-    def read(path):
-        graph = read_network(path)
+    def read(path, **keywords):
+        graph = read_network(path, **keywords)
         marks = {1: "+", -1: "-", None: " "}
         return list(graph), {marks[s].join(sorted(ends)) for *ends, s in graph.edges(data="sign")}
 

@@ -1,4 +1,7 @@
+import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from networks import read_ballots
 
@@ -63,3 +66,62 @@ def test_a_callers_own_limit_on_candidates(tmp_path):
     assert len(read_ballots(path).names) == 31
     with pytest.raises(ValueError, match="declares 31 candidates; give from 1 to 30"):
         read_ballots(path, max_candidates=30)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ballot,Ann,Bo,Cy\n1,1,2,3\n2,1,2,3\n3,,1,\n",
+        "Our vote\n\nAnn;Bo;Cy;Note\n1;2;3;late\n1.0;2.0;3.0\nNA;1;-\n",
+        "Count,Ann,Bo,Cy\n2,1,2,3\n1,,2,\n",
+        "Timestamp,Rank [Ann],Rank [Bo],Rank [Cy]\n9:00,1st,2nd,3rd\n9:01,1st,2nd,3rd\n9:02,,1st,",
+        "voter,Choice 2,Choice 1,Choice 3\n1,Bo,Ann,Cy\n2,Bo,Ann,Cy\n3,Bo,Bo,\n",
+    ],
+)
+def test_a_table_of_ranks(text, save):
+    names, places, counts = read_ballots(save(text))
+    assert names == ("Ann", "Bo", "Cy")
+    assert (places.tolist(), counts.tolist()) == ([[0, 1, 2], [1, 0, 1]], [2, 1])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            "Ann,Bo,Cy\n1,2,3\n90,10,0\n",
+            "line 3: '90' under 'Ann' is not a whole number from 1 to 3",
+        ),
+        ("Ann,Bo,Cy\n1,2,3\n1,x,2\n", "line 3: 'x' under 'Bo'"),
+        ("1,2,3\n3,2,1\n", "no header"),
+        ("source,target\na,b\n", "no columns of ranks"),
+    ],
+)
+def test_faults_in_a_table_are_explained(text, message, save):
+    with pytest.raises(ValueError, match=message):
+        read_ballots(save(text))
+
+
+def as_preflib(ranks):
+    def order(row):
+        groups = [[str(c) for c, r in enumerate(row, 1) if r == rank] for rank in range(1, 5)]
+        return ",".join("{" + ", ".join(g) + "}" if len(g) > 1 else g[0] for g in groups if g)
+
+    return "# NUMBER ALTERNATIVES: 4\n" + "".join(f"1: {order(row)}\n" for row in ranks)
+
+
+def as_table(ranks):
+    return "a,b,c,d\n" + "".join(",".join(str(r or "") for r in row) + "\n" for row in ranks)
+
+
+@pytest.mark.parametrize("write", [as_preflib, as_table])
+@settings(max_examples=30, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.tuples(*[st.integers(0, 4)] * 4).filter(any), min_size=1, max_size=8))
+def test_every_voter_keeps_their_preference_in_each_pair(write, tmp_path_factory, ranks):
+    def preferences(rows):
+        return sorted(np.sign(np.subtract.outer(row, row)).tolist() for row in rows)
+
+    path = tmp_path_factory.getbasetemp() / "ballots.txt"
+    path.write_text(write(ranks))
+    _, places, counts = read_ballots(path)
+    expected = [[rank or 5 for rank in row] for row in ranks]
+    assert preferences(np.repeat(places, counts, axis=0)) == preferences(expected)

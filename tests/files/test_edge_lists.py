@@ -37,7 +37,8 @@ SAVED_FORMS = {
     "typeset minus": "a,b,+1\nb,c,−1\nc,d,+1\n",
     "words": "source,target,sign\na,b,Ally\nb,c,OPPONENT\nc,d,ally\n",
     "words under any name": "source,target,weight,tie\na,b,1,ally\nb,c,1,opponent\nc,d,1,ally\n",
-    "unknown names": CLEAN.replace("source,target", "who,whom"),
+    "other words": "Student,Friend,Type\na,b,likes\nb,c,Hostile\nc,d,trust\n",
+    "unknown names": CLEAN.replace("source,target", "giver,taker"),
     "SNAP": "# Nodes: 4 Edges: 3\n# FromNodeId\tToNodeId\tSign\na\tb\t1\nb\tc\t-1\nc\td\t1",
     "header as a comment": "# source target time sign\na b 5 1\nb c 5 -1\nc d 5 1\n",
     "rows numbered under #": "#\tsource\ttarget\tsign\n1\ta\tb\t1\n2\tb\tc\t-1\n3\tc\td\t1\n",
@@ -96,8 +97,9 @@ def test_the_report_counts_what_was_merged_and_dropped(save):
     path = save("source,target,sign,time\na,b,1,0\nb,a,1,0\nb,c,-1,0\nc,d,1,0\nd,c,-1,0\ne,e,1,0\n")
     assert load_network_with_report(path)[1] == (
         "data.csv: read 5 nodes (2 isolated) and 2 links (1 negative) from an edge list; "
-        "merged 2 repeated or reverse records; dropped 1 pair that summed to zero; "
-        "dropped 1 self-loop; ignored 'time'."
+        "merged 2 repeated or reverse records; summed the signs of 1 pair whose records disagree; "
+        "dropped 1 pair that summed to zero; dropped 1 self-loop; set aside the direction of "
+        "1 one-way link, 33% of all (directed=True keeps it); ignored 'time'."
     )
 
 
@@ -149,9 +151,6 @@ def test_the_report_is_logged_and_can_be_silenced(save, caplog):
         ("Id,Label\nn0,Ann\nn1,Bo\n", "describe nodes"),
         ("% bip unweighted\n1 1\n1 2\n", "two-mode"),
         ("% sym unweighted\n% 3 3 3\n1 2\n", "promise 3 links"),
-        ("a,b\nc,Zoë\n".encode("latin-1"), "line 2: this is not UTF-8"),
-        (CLEAN.encode("utf-16"), "not UTF-8"),
-        (CLEAN.encode("utf-16-le"), "not UTF-8"),
     ],
 )
 def test_faults_are_explained(content, message, save):

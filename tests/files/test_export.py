@@ -24,6 +24,19 @@ def test_we_read_back_what_we_write(name, graph, tmp_path):
     assert graph.nodes[7]["label"] == "settled"
 
 
+@pytest.mark.parametrize("name", ["run.graphml", "run.gexf"])
+def test_direction_weights_and_attributes_go_out_again(name, tmp_path):
+    graph = nx.DiGraph([("a", "b", {"weight": -2.5}), ("b", "a", {"weight": 4})], name="Club")
+    graph.nodes["a"]["party"] = "Tea"
+    write_network(graph, tmp_path / name)
+    read = read_network(tmp_path / name, directed=True, weighted=True)
+    assert (read.name, dict(read.nodes)) == ("Club", {"a": {"party": "Tea"}, "b": {}})
+    assert list(read.edges(data=True)) == [
+        ("a", "b", {"sign": -1, "weight": 2.5}),
+        ("b", "a", {"sign": 1, "weight": 4}),
+    ]
+
+
 @pytest.mark.parametrize(
     ("name", "read"), [("a.graphml", nx.read_graphml), ("a.gexf", nx.read_gexf)]
 )

@@ -53,11 +53,19 @@ VERTICES = """% a comment
 """
 PAJEK = VERTICES + "*Arcs\n1 2 c Blue\n2 3 -3\n*Edges\n3 2\n"
 
+MARKET = "%%MatrixMarket matrix coordinate real general\n"
+
 FILES = {
     "a.graphml": GRAPHML,
     "a.xml": GRAPHML,
     "windows.GraphML": "\ufeff\r\n" + GRAPHML.replace("\n", "\r\n"),
+    "bare.graphml": GRAPHML.replace(' xmlns="http://graphml.graphdrawing.org/xmlns"', ""),
+    "all.graphml": GRAPHML.replace('for="edge"', 'for="all"'),
+    "types.graphml": GRAPHML.replace('"string"', '"vector_float"').replace('"double"', '"int"'),
     "a.gexf": GEXF,
+    "www.gexf": GEXF.replace("gexf.net/1.3", "www.gexf.net/1.3"),
+    "colours.gexf": GEXF.replace("</node>", '<viz:color hex="#f00"/><viz:size/></node>'),
+    "keys.gml": GML.replace("graphics", '_pos "1, 2" 3d NAN graphics'),
     "old.gexf": GEXF.replace("gexf.net/1.3", "www.gexf.net/1.2draft"),
     "a.gml": GML,
     "a.net": PAJEK,
@@ -96,6 +104,67 @@ def test_positions_of_only_some_nodes_are_ignored(save):
     assert "ignored positions" in report
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.gml", GML.replace("id 2", 'id 2 Party "007" age 31 agent 0.5')),
+        (
+            "a.graphml",
+            GRAPHML.replace(
+                "<graph ",
+                '<key id="p" attr.name="Party" attr.type="string"/><key id="age" attr.type="int"/>'
+                '<key id="agent" for="node" attr.type="double"/><graph ',
+            ).replace(
+                '"n1"><',
+                '"n1"><data key="p">007</data><data key="age"> 31 </data>'
+                '<data key="agent">.5</data><',
+            ),
+        ),
+    ],
+)
+def test_attributes_are_kept_and_make_way_for_mesa(name, text, save):
+    network, report = load_network_with_report(save(text, name))
+    assert network.attributes == {
+        "Party": [None, "007", None, None],
+        "age": [None, 31, None, None],
+        "given_agent": [None, 0.5, None, None],
+    }
+    assert "renamed the attribute 'agent' to 'given_agent'" in report
+
+
+def test_a_padded_truth_value(save):
+    text = GRAPHML.replace("<graph ", '<key id="b" attr.type="boolean"/><graph ')
+    text = text.replace('"n1"><', '"n1"><data key="b">\n True </data><')
+    assert load_network(save(text, "a.graphml")).attributes == {"b": [None, True, None, None]}
+
+
+def test_pajeks_partitions_are_attributes(save):
+    assert load_network(save(FILES["a.paj"], "a.paj")).attributes == {"groups": [1, 1, 2, 2]}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.mtx", "%MatrixMarket matrix coordinate real symmetric\n% x\n4 4 2\n2 1 3\n3 2 -1"),
+        (
+            "a.txt",
+            "%%MatrixMarket matrix array integer symmetric\n4 4\n"
+            + "\n".join(["0", "3", "0", "0", "0", "-1", "0", "0", "0", "0"]),
+        ),
+        ("a.dl", "DL N = 4\nData:\n0 3 0 0 3 0\n-1 0 0 -1 0 0 0 0 0 0"),
+        ("a.dl", "dl n=4, diagonal absent\ndata:\n3 0 0\n3 -1 0\n0 -1 0\n0 0 0"),
+        ("a.dat", "dl\nn=4\nformat = edgelist1\ndata:\n1,2,3\n2 3 -1\n"),
+    ],
+)
+def test_numbered_nodes_with_weights(name, text, save):
+    graph = read_network(save(text, name), weighted=True)
+    assert list(graph) == ["1", "2", "3", "4"]
+    assert list(graph.edges(data=True)) == [
+        ("1", "2", {"sign": 1, "weight": 3}),
+        ("2", "3", {"sign": -1, "weight": 1}),
+    ]
+
+
 def test_a_two_mode_pajek_matrix(save, summary):
     path = save("*Vertices 3 1\n*Matrix\n0 1\n", "a.net")
     assert summary(path) == (["1", "2", "3"], {"1 3"})
@@ -104,19 +173,17 @@ def test_a_two_mode_pajek_matrix(save, summary):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.paj", PAJEK + PAJEK, r"line 15: .* 2 networks, 'test \(4 nodes\)'"),
-        ("a.net", VERTICES + '*Arcs :1 "like"\n1 2\n*Arcs :2 "hate"\n1 3\n', "several relations"),
         ("a.net", PAJEK + "3", "line 13: this link has only one end"),
         ("a.net", PAJEK + "3 5\n", "line 13: there is no vertex 5"),
         ("a.net", PAJEK + "3 4 NA\n", "line 13: 'NA' is not a sign"),
         ("a.net", VERTICES, "no \\*Edges"),
         ("a.net", VERTICES + "*Matrix\n0 1 0 0\n", "4 values, not 4 × 4"),
-        ("a.gml", GML + GML, "line 12: a second network"),
         ("a.gml", GML[:-20], "line 9: the brackets"),
-        ("a.gml", GML.replace("target 2", "target 9"), "undefined target"),
+        ("a.gml", GML.replace("target 2", "target 9"), "a link ends at '9'"),
         ("a.gml", GML.replace("value -1", "sign -1"), "from '1' to '2' has no sign"),
         ("a.gml", "graph [ ]", "no nodes"),
-        ("a.graphml", GRAPHML.replace("</graph>", "</graph><graph/>"), "line 15: a second network"),
+        ("a.graphml", GRAPHML.replace("</node>", "<graph/></node>"), "line 8: .* nested"),
+        ("a.gml", GML.replace("value -1", "value"), "line 8: '\\]' is out of place"),
         ("a.graphml", GRAPHML[:-30], "line 14: the XML is broken or cut short"),
         ("a.graphml", GRAPHML.replace('target="n1"', 'target="z"'), "line 12: a link ends at 'z'"),
         ("a.graphml", GRAPHML.replace('id="n3"', 'id="n2"'), "line 11: the node id 'n2'"),
@@ -127,8 +194,14 @@ def test_a_two_mode_pajek_matrix(save, summary):
         ("a.csv", "<!DOCTYPE html>\n<p>Not found</p>", "a web page"),
         ("a.txt", '{"nodes": [1, 2]}', "JSON"),
         ("a.txt", "graph G {\na -- b\n}", "DOT"),
-        ("a.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 1\n", "Matrix Market"),
-        ("a.txt.gz", b"\x1f\x8b\x08\0", "unpacked first"),
+        ("a.mtx", MARKET + "2 3 1\n1 2 1\n", "2 × 3; give a square"),
+        ("a.mtx", MARKET + "3 3 2\n1 2 1\n", "not sound Matrix Market"),
+        ("a.mtx", MARKET + "3 3 1\n1 4 1\n", "not sound Matrix Market"),
+        ("a.dl", "dl n=2\ndata:\n0 1 1\n", "3 words, where n=2 needs 4"),
+        ("a.dl", "dl nr=1 nc=2\ndata:\n0 1\n", "two-mode"),
+        ("a.dl", "dl n=2 format=el1\ndata:\n1 3\n", "line 3: '3' is not a node"),
+        ("a.dl", "dl n=2 format=el1 labels embedded\ndata:\na b\nb c\n", "3 labels, but n=2"),
+        ("a.dl", "dl n=2 format=blockmatrix\ndata:\n", "blockmatrix is not read"),
         ("a.xlsx", b"PK\x03\x04 and no more", "not a sound xlsx"),
     ],
 )

@@ -37,6 +37,8 @@ def test_both_sides_of_each_limit(name, save):
     ("name", "text"),
     [
         ("a.net", "*Vertices 1000000000\n*Edges\n1 2\n"),
+        ("a.dl", "dl n=1000000000 format=edgelist1\ndata:\n1 2\n"),
+        ("a.mtx", "%%MatrixMarket matrix coordinate pattern general\n1000000000 1000000000 0\n"),
         ("out.big", "% sym unweighted\n% 1 1000000000 1000000000\n1 2\n"),
         ("a.txt", "# Nodes: 1000000000 Edges: 1\n1 2\n"),
     ],
@@ -93,7 +95,7 @@ def test_hostile_workbooks(change, message, save_workbook, tmp_path):
 def test_a_csv_loads_no_other_formats_libraries_and_reports_to_stderr(save, pytestconfig):
     script = (
         "import sys, networks; networks.load_network(sys.argv[1]);"
-        "print({'networkx', 'openpyxl', 'preflibtools', 'numba'} & set(sys.modules))"
+        "print({'networkx', 'openpyxl', 'scipy.io', 'numba'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", script, save(TRIANGLES["a.csv"])]
     done = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True)

@@ -28,6 +28,7 @@ def test_labelled_matrices(text, save, summary):
     [
         "0 1 0\n1 0 1\n0 1 0\n",
         "0.0e+00,2.5e+00,0\n2.5,0,1\n0,1,0\n",
+        "0,00 1,50 0,00\n1,50 0,00 1,00\n0,00 1,00 0,00\n",
         "0,1,2\n0,1,0\n1,0,1\n0,1,0\n",
         ",0,1,2\n0,0,1,0\n1,1,0,1\n2,0,1,0\n",
         ",X0,X1,X2\n0,FALSE,TRUE,FALSE\n1,TRUE,FALSE,TRUE\n2,FALSE,TRUE,FALSE\n",
@@ -88,8 +89,19 @@ def test_the_sheet_with_the_network_is_found(save_workbook):
 
 
 def test_two_networks_in_a_workbook_are_refused(save_workbook):
-    with pytest.raises(ValueError, match="which of the sheets 'May', 'June'"):
+    with pytest.raises(ValueError, match="part='May', or part='June'"):
         load_network(save_workbook(May=LINKS, June=LINKS))
+
+
+def test_nodexl_has_its_links_and_its_nodes_on_two_sheets(save_workbook):
+    path = save_workbook(
+        Edges=[[None, None, "Visual"], ["Vertex 1", "Vertex 2", "Color"], ["b", "a", "red"]],
+        Vertices=[[None, "Other"], ["Vertex", "Year", "Shape"], ["a", 7], ["b"], ["c", 8]],
+        Top=[["Top words", "Count"], ["tea", 3]],
+    )
+    network = load_network(path)
+    assert (network.labels, network.n_links) == (["a", "b", "c"], 1)
+    assert network.attributes == {"Year": [7, None, 8]}
 
 
 def test_a_fault_on_a_sheet_gives_its_row(save_workbook):

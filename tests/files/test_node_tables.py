@@ -18,6 +18,7 @@ EXPECTED = {"mean": [0.25, 0.5, 0.75], "sd": [0.1, 0.2, 0.3]}
         "Priors by node id\n" + CLEAN.replace(",", " "),
         "Our priors\n" + CLEAN.replace("node", "who"),
         CLEAN.replace("node", ""),
+        CLEAN.replace("node,mean,sd", "# index, mean, sd"),
         ",mean,label,sd\n0,75%,7,0.3\n1,25%,007,0.1\n,,,\n2,50%,NA,0.2\n",
     ],
 )
