@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from engine.streams import stream
 from models.parameters import SEED_LIMIT, ParameterError
 from networks import Network
-from networks.streams import stream
 
 
 def as_seed(rng: Any) -> int:

@@ -11,7 +11,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from networks.jit import compiled, inlined, signed, tight, unsigned
+from engine.jit import compiled, inlined, signed, tight, unsigned
 
 
 class BitRows(NamedTuple):

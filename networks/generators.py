@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from networks.jit import compiled
+from engine.jit import compiled
+from engine.streams import generator, pick, substream, uniform
 from networks.network import Network
 from networks.spatial import geometric, nearest
-from networks.streams import generator, pick, substream, uniform
 
 
 def barabasi_albert(size: int, key: int, attachment: int) -> Network:

@@ -8,10 +8,10 @@ import math
 
 import numpy as np
 
+from engine.jit import compiled, tight
+from engine.streams import substream, truncated_normals, uniforms
 from networks.bits import BitRows, at_most, make_mutual, rows_of_matrix
-from networks.jit import compiled, tight
 from networks.network import Network
-from networks.streams import substream, truncated_normals, uniforms
 
 MOST_FOR_ALL_PAIRS = 8192
 _NO_COUNTS = np.zeros(0, np.int64)

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.jit import signed, tight, unsigned
+from engine.streams import pick, substream, uniform
 from networks.bits import BitRows, add_node, count_bits, lowest_node
-from networks.jit import signed, tight, unsigned
-from networks.streams import pick, substream, uniform
 from rules import credibility
 
 WEIGHTED, COUNT, RANDOM = range(3)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from networks.jit import compiled, inlined
+from engine.jit import compiled, inlined
 from rules import neural
 from rules.neural import Triple
 

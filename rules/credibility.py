@@ -4,7 +4,7 @@ A message or a belief is +1 to support the hypothesis h and −1 to reject it. W
 and its program differ, the defaults follow the program, which produced the published results.
 """
 
-from networks.jit import inlined
+from engine.jit import inlined
 
 # The source has no record to be judged by.
 SOURCE_CREDIBILITY = 0.5

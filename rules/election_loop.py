@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from networks.jit import compiled, signed, tight, unsigned
+from engine.jit import compiled, signed, tight, unsigned
+from engine.streams import fill_permutation, substream
 from networks.network import Adjacency
-from networks.streams import fill_permutation, substream
 from rules import neural, voting
 
 NO_CONTROL, SHUFFLED, EQUALISED = range(3)

@@ -6,7 +6,7 @@ to it. The labels and the vote on an era's type are our own: the paper sorts its
 
 import numpy as np
 
-from networks.jit import inlined
+from engine.jit import inlined
 from rules.lanes import largest, magnitude
 
 TYPES = ("A", "B", "C", "other")

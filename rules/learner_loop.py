@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from networks.jit import compiled, inlined, signed, unsigned
+from engine.jit import compiled, inlined, signed, unsigned
 from rules import eras, learning
 from rules.lanes import prefetch, rows_of, smaller
 from rules.learner_packing import Packed, unpack

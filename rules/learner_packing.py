@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from networks.jit import compiled, inlined, signed, unsigned
+from engine.jit import compiled, inlined, signed, unsigned
 from rules import eras
 from rules.lanes import COLUMNS
 from rules.learner_state import Learners, Peers, Setting

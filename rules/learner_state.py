@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from networks.jit import compiled
-from networks.streams import uniform
+from engine.jit import compiled
+from engine.streams import uniform
 from rules import eras
 
 

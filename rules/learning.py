@@ -5,7 +5,7 @@ A belief x(θ) is a vector with one probability for each bin of the bias θ.
 
 import numpy as np
 
-from networks.jit import inlined
+from engine.jit import inlined
 from rules.lanes import total, zero_below
 
 # Smaller beliefs become zero. That leaves the rates of intermittency as they are, and avoids

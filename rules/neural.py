@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from networks.jit import inlined
+from engine.jit import inlined
 
 NEURONS, INPUTS = 7, 3
 ACTIVITY = INPUTS + NEURONS

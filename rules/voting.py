@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from networks.jit import compiled, inlined, signed, unsigned
+from engine.jit import compiled, inlined, signed, unsigned
 from rules.neural import Triple
 
 

@@ -48,7 +48,7 @@ def test_both_drivers_follow_an_edited_rule(tmp_path, model, values, file, old, 
         return compiled
 
     before = run(ROOT)
-    for package in "agents", "files", "models", "networks", "rules":
+    for package in "agents", "engine", "files", "models", "networks", "rules":
         shutil.copytree(ROOT / package, tmp_path / package)  # with what has been compiled
     path = tmp_path / "rules" / f"{file}.py"
     source = path.read_text(encoding="utf-8")

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-LAYERS = ["dashboard", "experiments", "models", "agents", "rules", "networks", "files"]
+LAYERS = ["dashboard", "experiments", "models", "agents", "rules", "networks", "files", "engine"]
 MODELS = {path.parent.name for path in ROOT.glob("models/*/__init__.py")}
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from networks.imports import imported_names
 
 ROOT = Path(__file__).resolve().parents[2]
-PACKAGES = ("agents", "files", "models", "networks", "rules")
+PACKAGES = ("agents", "engine", "files", "models", "networks", "rules")
 
 
 class _Source(NamedTuple):

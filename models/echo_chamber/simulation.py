@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from engine.streams import pick, truncated_normals, uniforms
 from models.echo_chamber.parameters import EchoChamberParameters
 from models.simulation import Simulation
 from networks.bits import empty_set
-from networks.streams import pick, truncated_normals, uniforms
 from rules import cascade_loop
 from rules.cascade_loop import Crowd, Setting, Users
 from rules.credibility import SOURCE_CREDIBILITY

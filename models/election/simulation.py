@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from engine.streams import fill_permutation, generator, uniforms
 from models.election.electorate import rankings_from
 from models.election.parameters import ElectionParameters
 from models.simulation import Simulation
-from networks.streams import fill_permutation, generator, uniforms
 from rules import election_loop, neural, voting
 from rules.election_loop import Electorate, Setting
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from engine.streams import generator
 from models.media_bias import priors
 from models.media_bias.parameters import MediaBiasParameters
 from models.simulation import Simulation
 from networks import Network
-from networks.streams import generator
 from rules import eras, learner_loop, learning
 from rules.learner_packing import pack, pack_everything
 from rules.learner_shortcuts import shortcuts_are_exact

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from engine.streams import uniforms
 from models.pavlov.parameters import PavlovParameters
 from models.simulation import Simulation
 from networks.network import Adjacency, Network
-from networks.streams import uniforms
 from rules import conditioning, neural
 from rules.conditioning import Dogs
 

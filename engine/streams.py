@@ -5,16 +5,15 @@ Steele, Lea and Flood 2014). So a node's number at a step is the same whoever as
 whatever order, and opening a stream costs nothing; a NumPy generator costs a tenth of an election.
 """
 
-import zlib
-
 import numpy as np
 
-from networks.jit import compiled, inlined
+from engine.jit import compiled, tight, unsigned
+from engine.kinds import checksum
 
 
 def stream(seed: int, name: str) -> int:
     """The key of one of a run's streams."""
-    return substream(substream(seed, 0), zlib.crc32(name.encode()))
+    return substream(substream(seed, 0), checksum(name))
 
 
 def generator(key: int) -> np.random.Generator:
@@ -22,7 +21,7 @@ def generator(key: int) -> np.random.Generator:
     return np.random.Generator(np.random.PCG64(key))
 
 
-@inlined
+@tight
 def substream(key: int, index: int) -> int:
     """63 random bits, which also serve as the key of a stream of their own."""
     bits = np.uint64(key) + np.uint64(index + 1) * np.uint64(0x9E3779B97F4A7C15)
@@ -31,16 +30,24 @@ def substream(key: int, index: int) -> int:
     return np.int64((bits ^ (bits >> np.uint64(31))) >> np.uint64(1))  # type: ignore[return-value]
 
 
-@inlined
+@tight
 def uniform(key: int, index: int) -> float:
     """The stream's index-th number, in [0, 1)."""
     return (substream(key, index) >> 10) * 2.0**-53
 
 
-@inlined
+@tight
 def pick(key: int, index: int, choices: int) -> int:
     """The stream's index-th number, as a whole number below `choices`."""
     return int(uniform(key, index) * choices)
+
+
+@tight
+def below(key: int, index: int, limit: int) -> int:
+    """As `pick`, but quicker, and even to within 2⁻³¹. The limit must be from 1 to 2³²."""
+    bits, times = unsigned(substream(key, index)), unsigned(limit)
+    low, high = (bits & unsigned(2**32 - 1)) * times, (bits >> unsigned(32)) * times
+    return np.int64((high + (low >> unsigned(32))) >> unsigned(31))  # type: ignore[return-value]
 
 
 @compiled
@@ -51,11 +58,11 @@ def uniforms(key: int, count: int, low: float, high: float) -> np.ndarray:
     return numbers
 
 
-@inlined
+@tight
 def fill_permutation(key: int, order: np.ndarray) -> None:
     """Overwrite `order` with 0, 1, 2, ... in random order."""
     for index in range(len(order)):
-        other = pick(key, index, index + 1)
+        other = unsigned(pick(key, index, index + 1))
         order[index] = order[other]
         order[other] = index
 
