@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,11 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from files.columns import resolve
-from files.records import ColumnChoice, Records, Request, name_nodes, place_nodes
+from files.records import ColumnChoice, Records, Request, name_nodes
 from files.rows import TEXT, Rows, Table, matches
 from files.source import AmbiguousFile, FileError, quoted
 from files.weights import (
-    NO_VALUES,
     SIGN_NAMES,
     SIGN_WORD,
     WEIGHT_NAMES,
@@ -40,7 +40,8 @@ class Document:
     kind: str
     name: str
     nodes: dict[str, Attributes] = field(default_factory=dict)
-    links: list[tuple[str, str, Attributes]] = field(default_factory=list)
+    ends: list[Any] = field(default_factory=list)  # each link's source and then its target
+    details: list[Attributes] = field(default_factory=list)
     mutual: list[bool] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
 
@@ -50,99 +51,87 @@ class Document:
         self.nodes[id_] = attributes
 
     def add_link(
-        self, one: Any, other: Any, attributes: Attributes, mutual: bool, line: int = 0
+        self, ends: Iterable[Any], attributes: Attributes, mutual: bool, line: int = 0
     ) -> None:
-        self.links.append((one, other, attributes))
+        self.ends += ends
+        self.details.append(attributes)
         self.mutual.append(mutual)
         self.lines.append(line)
 
     def to_records(self, request: Request) -> Records:
-        request.limits.check(nodes=len(self.nodes), links=len(self.links))
-        for (*ends, _), line in zip(self.links, self.lines, strict=True):
-            for end in ends:
-                if end not in self.nodes:
-                    raise FileError(
-                        f"a link ends at {quoted(end)}, which is not a node; declare it", line
-                    )
-        ids = list(self.nodes)
-        first, second = _numbered(ids, self.links)
-        table = _link_table(ids, first, second, self.links, np.array(self.lines))
-        values, weighing = _values(table, request.weighted, request.columns)
-
-        attributes = _by_name(self.nodes.values())
-        spelled = {name.lower(): name for name in attributes}
-        blank = [None] * len(ids)
-        given, names, xs, ys = (
-            attributes.get(spelled.get(key, ""), blank) for key in ("label", "name", "x", "y")
-        )
-        given = [name if label is None else label for label, name in zip(given, names, strict=True)]
-        labels, naming = name_nodes(ids, [None if each is None else str(each) for each in given])
-        positions, placing = place_nodes(list(zip(xs, ys, strict=True)))
-        spent = {"pos"} | ({"x", "y"} if positions is not None else set())
-        attributes = {
-            name: column
-            for name, column in attributes.items()
-            if name.lower() not in spent
-            and not (name.lower() in ("label", "name") and column == labels)
-        }
-        notes = naming + placing + weighing
-        mutual = np.array(self.mutual, bool)
-        return Records(
-            self.kind,
-            labels,
-            first,
-            second,
-            values,
-            mutual,
-            positions,
-            attributes,
-            self.name,
-            notes,
-        )
+        request.limits.check(nodes=len(self.nodes), links=len(self.details))
+        for index, end in enumerate(self.ends):
+            if end not in self.nodes:
+                cause = f"a link ends at {quoted(end)}, which is not a node; declare it"
+                raise FileError(cause, self.lines[index // 2])
+        records = _records(self.kind, self.nodes, self.ends)
+        table = _link_table(records, self.details, np.array(self.lines))
+        records.values, weighing = _values(table, request.weighted, request.columns)
+        records.mutual, records.name = np.array(self.mutual, bool), self.name
+        records.notes = _take_labels(records) + records.take_positions() + weighing
+        records.attributes.pop("pos", None)
+        return records
 
 
 def read_graph(graph: nx.Graph, weighted: bool, *, settled: bool = False) -> Records:
     """A networkx graph's records. Unless `settled`, refuse an attribute that may hold signs."""
-    labels, links = list(graph), [link for link in graph.edges(data=True)]  # noqa: C416
-    first, second = _numbered(labels, links)
-    values = NO_VALUES
-    if any(attributes for _, _, attributes in links):
-        table = _link_table(labels, first, second, links, np.zeros(len(links), int))
+    ends: list[Any] = []
+    details = []
+    for one, other, attributes in graph.edges(data=True):
+        ends += one, other
+        details.append(attributes)
+    records = _records("a graph", graph.nodes, ends)
+    records.mutual, records.name = not graph.is_directed(), str(graph.name)
+    if any(details):
+        table = _link_table(records, details, np.zeros(len(details), int))
         try:
-            values, _ = _values(table, weighted, ENDS if settled else None)
+            records.values, _ = _values(table, weighted, ENDS if settled else None)
         except AmbiguousFile as error:
             advice = "name the attribute to be used sign or weight, or delete one that is neither"
             raise FileError(f"{error.doubt}; {advice}") from None
-    attributes = _by_name(attributes for _, attributes in graph.nodes(data=True))
-    places = attributes.pop("pos", [None])
-    positions = np.array(places, float) if all(np.shape(p) == (2,) for p in places) else None
-    if all(isinstance(agents, list) for agents in attributes.get("agent", [None])):
-        del attributes["agent"]  # this is a Mesa grid's graph, and they are another model's agents
-    mutual, name = not graph.is_directed(), str(graph.name)
-    return Records("a graph", labels, first, second, values, mutual, positions, attributes, name)
+    places = records.attributes.pop("pos", [None])
+    if all(np.shape(place) == (2,) for place in places):
+        records.positions = np.array(places, float)
+    if all(isinstance(agents, list) for agents in records.attributes.get("agent", [None])):
+        del records.attributes["agent"]  # another model's agents, in the graph of its grid
+    return records
 
 
-def _numbered(labels: list[Any], links: list[Any]) -> tuple[np.ndarray, np.ndarray]:
-    number: dict[Hashable, int] = {label: index for index, label in enumerate(labels)}
-    first, second = (np.array([number[link[end]] for link in links], np.int32) for end in ENDS)
-    return first, second
+def _records(kind: str, nodes: Mapping[Any, Attributes], ends: list[Any]) -> Records:
+    number = {label: index for index, label in enumerate(nodes)}
+    numbers = np.fromiter(map(number.__getitem__, ends), np.int32, len(ends))
+    attributes = _by_name(list(nodes.values()))
+    return Records(kind, list(nodes), numbers[0::2], numbers[1::2], attributes=attributes)
 
 
-def _by_name(holders: Iterable[Attributes]) -> dict[Any, list[Any]]:
+def _take_labels(records: Records) -> tuple[str, ...]:
+    """Name the nodes by their label, or else their name, and drop the attribute if it was used."""
+    keys = [key for name in ("label", "name") for key in records.attributes if key.lower() == name]
+    columns = [records.attributes[key] for key in keys]
+    given = [
+        next((str(column[node]) for column in columns if column[node] is not None), None)
+        for node in range(len(records.labels))
+    ]
+    records.labels, notes = name_nodes(records.labels, given)
+    for key, column in zip(keys, columns, strict=True):
+        pairs = zip(column, records.labels, strict=True)
+        if all(value is None or str(value) == label for value, label in pairs):
+            del records.attributes[key]
+    return notes
+
+
+def _by_name(holders: list[Attributes]) -> dict[Any, list[Any]]:
     """Each attribute's values in order, with None where one is lacking."""
-    holders = list(holders)
-    names = dict.fromkeys(name for holder in holders for name in holder)
+    names = dict.fromkeys(chain.from_iterable(holders))
     if len(names) * len(holders) > MAX_VALUES:
         raise FileError(f"there are {len(names):,} attributes, which is too many; delete some")
     return {name: [holder.get(name) for holder in holders] for name in names}
 
 
-def _link_table(
-    labels: list[Any], first: np.ndarray, second: np.ndarray, links: list[Any], lines: np.ndarray
-) -> Table:
+def _link_table(records: Records, details: list[Attributes], lines: np.ndarray) -> Table:
     """The links as an edge list, so that one rule finds their signs and weights."""
-    texts = pa.array(list(map(str, labels)), TEXT)
-    attributes = _by_name(link[2] for link in links)
+    labels, first, second = records.labels, records.first, records.second
+    texts, attributes = pa.array(list(map(str, labels)), TEXT), _by_name(details)
     header = ["source", "target", *map(str, attributes)]
     columns = [texts.take(first), texts.take(second), *map(_as_text, attributes.values())]
     for index, cells in enumerate(columns[2:], 2):
@@ -151,7 +140,8 @@ def _link_table(
         if weighs and not matches(cells.unique(), SIGN_WORD).any():
             columns[index] = pc.if_else(absent, "1", cells)  # Gephi leaves out a weight of 1
         elif named([header[index]], SIGN_NAMES) is not None and pc.any(absent).as_py():
-            one, other, _ = links[absent.index(True).as_py()]
+            link = absent.index(True).as_py()
+            one, other = labels[first[link]], labels[second[link]]
             raise FileError(
                 f"the link from {one!r} to {other!r} has no sign; give every link a sign, or none"
             )

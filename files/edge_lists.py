@@ -14,7 +14,7 @@ from files.columns import Columns
 from files.delimited import split_text
 from files.headers import is_edge_list
 from files.numbers import NUMBER, as_number, each_is
-from files.records import Limits, Records, Request, place_nodes
+from files.records import Limits, Records, Request
 from files.rows import TEXT, Rows, Table, matches, plain
 from files.source import FileError, counted, listed, quoted
 from files.surveys import read_answers, split_names, without_non_answers
@@ -211,7 +211,4 @@ def _describe_nodes(records: Records, table: Table, label: int, skipped: tuple[i
             cells = body.column(index).take(row_of).to_pylist()
             if any(cells):
                 records.attributes[heading] = [as_number(cell) if cell else None for cell in cells]
-    if {"X", "Y"} <= set(records.attributes):
-        places = zip(records.attributes.pop("X"), records.attributes.pop("Y"), strict=True)
-        records.positions, placing = place_nodes(list(places))
-        records.notes += placing
+    records.notes += records.take_positions()

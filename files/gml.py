@@ -33,7 +33,7 @@ def read_gml(text: str, request: Request) -> Records:
         attributes = _texts(edge)
         attributes.pop("id", None)
         ends = attributes.pop("source", None), attributes.pop("target", None)
-        document.add_link(*ends, attributes, mutual)
+        document.add_link(ends, attributes, mutual)
     return document.to_records(request)
 
 

@@ -17,6 +17,7 @@ from files.numbers import as_number
 from files.records import Records, Request
 from files.source import FileError, choose_part
 
+ENDS = ("source", "target")
 LINE = " line"  # where each element keeps its line; no XML attribute can have this name
 
 
@@ -59,7 +60,7 @@ def read_graphml(text: str, request: Request) -> Records:
     usual = str(graph.get("edgedefault") == "directed")
     for edge in graph.iter("edge"):
         mutual = edge.get("directed", usual).strip().lower() in ("false", "0")
-        document.add_link(edge.get("source"), edge.get("target"), data(edge), mutual, _line(edge))
+        document.add_link(map(edge.get, ENDS), data(edge), mutual, _line(edge))
     return document.to_records(request)
 
 
@@ -88,8 +89,7 @@ def read_gexf(text: str, request: Request) -> Records:
     usual = graph.get("defaultedgetype", "undirected")
     for edge in graph.iter("edge"):
         mutual = edge.get("type", usual).strip().lower() != "directed"
-        ends = edge.get("source"), edge.get("target")
-        document.add_link(*ends, data(edge, "weight"), mutual, _line(edge))
+        document.add_link(map(edge.get, ENDS), data(edge, "weight"), mutual, _line(edge))
     return document.to_records(request)
 
 

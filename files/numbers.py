@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
@@ -20,6 +21,8 @@ def to_numbers(cells: pa.Array) -> np.ndarray:
     A comma is a decimal comma, unless all those in the cells could be marking thousands. Where
     both marks are in use, a cell in which either could be marking thousands is not plain.
     """
+    with suppress(pa.ArrowInvalid):
+        return np.array(cells.cast(pa.float64()))
     readable = matches(cells, NUMBER)
     commas = readable & matches(cells, ".*,.*")
     if commas.any():

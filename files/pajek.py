@@ -6,6 +6,7 @@ networkx is no use here: it merges the networks of a project file, and fails on 
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ import pyarrow as pa
 
 from files import formats
 from files.numbers import as_number
-from files.records import Records, Request, name_nodes, place_nodes
+from files.records import Records, Request, name_nodes
 from files.rows import TEXT
 from files.source import FileError, choose_part, counted, quoted
 from files.weights import NO_VALUES, to_values
@@ -69,7 +70,7 @@ def read_pajek(text: str, request: Request) -> Records:
         two_mode = is_matrix and len(vertices.arguments) > 1
         mutual += [section.name.startswith("edges") or two_mode] * (len(links) - len(mutual))
         limits.check(links=len(links))
-    labels, positions, notes = _read_vertices(vertices, size)
+    labels, places, notes = _read_vertices(vertices, size)
     first, second, typed, lines = zip(*links, strict=True) if links else ((), (), (), ())
     values = NO_VALUES
     if any(typed):
@@ -77,18 +78,9 @@ def read_pajek(text: str, request: Request) -> Records:
     if re.search(r"\s\[[\d*,-]+\]\s*?$", text, re.MULTILINE):
         notes += ("ignored times, so links from all periods are together",)
     ends = np.array(first, np.int32), np.array(second, np.int32)
-    attributes = _partitions(sections, size)
-    records = Records(
-        formats.PAJEK,
-        labels,
-        *ends,
-        values,
-        np.array(mutual, bool),
-        positions,
-        attributes,
-        name,
-        notes,
-    )
+    records = Records(formats.PAJEK, labels, *ends, values, np.array(mutual, bool), name=name)
+    records.attributes = _partitions(sections, size) | places
+    records.notes = notes + records.take_positions()
     return records.folded() if {s.name for s in link_sections if s.rows} == {"matrix"} else records
 
 
@@ -171,9 +163,9 @@ def _title(words: list[str]) -> str:
 
 def _read_vertices(
     section: Section, size: int
-) -> tuple[list[str], np.ndarray | None, tuple[str, ...]]:
+) -> tuple[list[str], dict[str, list[Any]], tuple[str, ...]]:
     labels: list[str | None] = [None] * size
-    places: list[tuple[object, object]] = [(None, None)] * size
+    places: defaultdict[str, list[Any]] = defaultdict(lambda: [None] * size)
     for line, row in section.rows:
         number, *words = WORD.findall(row)
         node = _node(number, size, line)
@@ -184,10 +176,9 @@ def _read_vertices(
             raise FileError("a label's quotation mark is not closed; close it", line)
         labels[node] = label[1:-1] if label.startswith('"') else label
         if len(words) >= 3 and _is_number(words[1]) and _is_number(words[2]):
-            places[node] = (words[1].replace(",", "."), words[2].replace(",", "."))
+            places["x"][node], places["y"][node] = (word.replace(",", ".") for word in words[1:3])
     names, naming = name_nodes([str(number) for number in range(1, size + 1)], labels)
-    positions, placing = place_nodes(places)
-    return names, positions, naming + placing
+    return names, places, naming
 
 
 def _listed_links(section: Section, size: int) -> list[Link]:

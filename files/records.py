@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -96,6 +97,18 @@ class Records:
                 "or leave weighted out"
             )
 
+    def take_positions(self) -> tuple[str, ...]:
+        """Place the nodes by their attributes x and y. Returns a note if only some have them."""
+        keys = [key for axis in "xy" for key in self.attributes if key.lower() == axis]
+        if len(keys) != 2:
+            return ()
+        columns = [self.attributes.pop(key) for key in keys]
+        with suppress(TypeError, ValueError):
+            if np.isfinite(positions := np.array(columns, float).T).all():
+                self.positions = positions
+                return ()
+        return ("ignored positions, because not every node has one",)
+
     def rename_agent(self) -> tuple[str, ...]:
         """Make way for Mesa, which keeps its agents under `agent`. Returns a note if it did."""
         if "agent" not in self.attributes:
@@ -134,16 +147,3 @@ def name_nodes(ids: list[str], labels: list[str | None]) -> tuple[list[str], tup
     if len(set(map(as_seen, names))) < len(names):
         return ids, ("named nodes by their ids, because some share a label",)
     return names, ()
-
-
-def place_nodes(places: list[tuple[object, object]]) -> tuple[np.ndarray | None, tuple[str, ...]]:
-    """Positions from each node's x and y, if all have them, and a note if only some do."""
-    if all(place == (None, None) for place in places):
-        return None, ()
-    try:
-        positions = np.array(places, float)
-    except (TypeError, ValueError):
-        positions = np.array(np.nan)
-    if np.isfinite(positions).all() and positions.ndim == 2:
-        return positions, ()
-    return None, ("ignored positions, because not every node has one",)

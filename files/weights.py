@@ -135,9 +135,9 @@ def to_weights(
     encoded = pc.dictionary_encode(cells)  # ten million ratings are usually a few distinct texts
     distinct, codes = encoded.dictionary, encoded.indices.to_numpy()
     values = to_numbers(distinct)
-    words = np.flatnonzero(np.isnan(values))
-    for pattern, value in ((f"{ALLY}|{YES}", 1), (OPPONENT, -1), (NO, 0), (MISSING, missing)):
-        values[words[matches(distinct.take(words), pattern)]] = value
+    if len(words := np.flatnonzero(np.isnan(values))):
+        for pattern, value in ((f"{ALLY}|{YES}", 1), (OPPONENT, -1), (NO, 0), (MISSING, missing)):
+            values[words[matches(distinct.take(words), pattern)]] = value
     weights = values[codes]
     for index in np.flatnonzero(~np.isfinite(weights))[:1]:
         cell = cells[index].as_py()

@@ -151,12 +151,12 @@ class Network:
                     graph.nodes[label][name] = value
 
         first, second, signs = self.links()
-        fields: list[Any] = [map(self.labels.__getitem__, end.tolist()) for end in (first, second)]
-        given = {"sign": signs, "weight": self.link_weights()}
-        if data := {name: each.tolist() for name, each in given.items() if each is not None}:
-            rows = zip(*data.values(), strict=True)
-            fields.append(zip(data, row, strict=True) for row in rows)
-        graph.add_edges_from(zip(*fields, strict=True))
+        ends = [list(map(self.labels.__getitem__, end.tolist())) for end in (first, second)]
+        if signs is None and self.weights is None:
+            graph.add_edges_from(zip(*ends, strict=True))
+        for name, values in ("sign", signs), ("weight", self.link_weights()):
+            if values is not None:
+                graph.add_weighted_edges_from(zip(*ends, values.tolist(), strict=True), name)
         return graph
 
     @cached_property
