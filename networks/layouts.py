@@ -1,16 +1,15 @@
 """Where to draw a network's nodes."""
 
-import random
-import threading
-
 import numpy as np
+from scipy.sparse import coo_array, csgraph
 
+from networks.jit import compiled
 from networks.network import Network
 
-MOST_EXACT_NODES = 400  # in a larger network, only nearby nodes repel each other
-MOST_SPRINGS = 20_000  # a denser network is laid out by a sample of its links
-
-_igraph_generator = threading.Lock()  # igraph has one for the whole process
+STEPS = 120
+PIVOTS = 24
+MOST_REPELLING = 1_000  # in a larger network, a new sample of nodes repels the rest at each step
+MOST_SPRINGS = 40_000  # a denser network is laid out by a sample of its links
 
 
 def layout(network: Network, seed: int = 0) -> np.ndarray:
@@ -24,26 +23,49 @@ def layout(network: Network, seed: int = 0) -> np.ndarray:
 
 
 def _springs(network: Network, seed: int) -> np.ndarray:
-    import igraph
+    """Fruchterman and Reingold's forces: links pull with d², and all nodes push with 1/d."""
+    rng, size = np.random.default_rng(seed), network.size
+    links = rng.permutation(np.column_stack(network.links()[:2]))[: max(MOST_SPRINGS, 3 * size)]
+    first, second = links.T
+    matrix = coo_array((np.ones(len(links)), (first, second)), (size, size)).tocsr()
+    hops = csgraph.dijkstra(matrix, directed=False, indices=rng.integers(size, size=PIVOTS))
+    places = _rough_places(hops, rng) * np.sqrt(size)  # as complex numbers
+    # Weaker springs leave a dense network as roomy as a sparse one.
+    stiffness = min(1, size / max(len(links), 1))
+    # Separate pieces would drift apart, but strong gravity crumples a ring or a grid.
+    gravity = 1.5 if np.isinf(hops).any() else 0.1
+    for longest_move in np.geomspace(np.sqrt(size) / 5, 0.02, STEPS):
+        sample = rng.permutation(places)[:MOST_REPELLING]
+        forces = _repulsion(places, sample) * size / len(sample) - gravity * places
+        gaps = places[second] - places[first]
+        pulls = stiffness * gaps * abs(gaps)
+        np.add.at(forces, first, pulls)
+        np.add.at(forces, second, -pulls)
+        places += forces * longest_move / np.maximum(abs(forces), 1)
+    return np.column_stack((places.real, places.imag))
 
-    rng = np.random.default_rng(seed)
-    links = rng.permutation(np.column_stack(network.links()[:2]))[:MOST_SPRINGS]
-    start = rng.uniform(-0.5, 0.5, (network.size, 2)) * np.sqrt(network.size)
-    graph = igraph.Graph(network.size, links.tolist())
-    is_large = network.size > MOST_EXACT_NODES
-    with _igraph_generator:
-        igraph.set_random_number_generator(random.Random(seed))
-        try:
-            found = graph.layout_fruchterman_reingold(seed=start.tolist(), niter=250, grid=is_large)
-        finally:
-            igraph.set_random_number_generator(random)
-    places = np.array(found.coords)
-    return _filling_a_disc(places) if is_large else places
+
+def _rough_places(hops: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """A start with no folds for springs to undo: pivot MDS, on pivots × nodes counts of hops."""
+    squares = np.minimum(hops, hops[np.isfinite(hops)].max() + 1) ** 2
+    squares -= squares.mean(axis=0)
+    squares -= squares.mean(axis=1, keepdims=True)
+    axes = np.linalg.eigh(squares @ squares.T).eigenvectors[:, -2:]
+    places = squares.T @ axes
+    # The noise parts nodes that are equally far from every pivot.
+    return (places / (places.std() or 1) + rng.normal(0, 0.02, places.shape)) @ [1, 1j]
 
 
-def _filling_a_disc(places: np.ndarray) -> np.ndarray:
-    """Even out the distances from the middle, or stray nodes would squeeze the rest into a dot."""
-    offsets = places - np.median(places, axis=0)
-    ranks = np.hypot(*offsets.T).argsort().argsort()
-    angles = np.arctan2(offsets[:, 1], offsets[:, 0])
-    return np.sqrt(ranks + 0.5)[:, None] * np.column_stack((np.cos(angles), np.sin(angles)))
+@compiled
+def _repulsion(places: np.ndarray, others: np.ndarray) -> np.ndarray:
+    # In single precision, with the sums in the outer loop, the inner one runs in vector lanes.
+    xs, ys = places.real.astype(np.float32), places.imag.astype(np.float32)
+    across, up = np.zeros_like(xs), np.zeros_like(ys)
+    for other in others:
+        x, y = np.float32(other.real), np.float32(other.imag)
+        for node in range(len(xs)):
+            dx, dy = xs[node] - x, ys[node] - y
+            push = np.float32(1) / (dx * dx + dy * dy + np.float32(1e-4))
+            across[node] += dx * push
+            up[node] += dy * push
+    return across + 1j * up
