@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 GENERATORS = {
     "barabasi_albert": ("attachment",),
     "erdos_renyi": ("mean_degree",),
+    "stochastic_block": ("mean_degree", "n_blocks", "mixing"),
     "small_world": ("mean_degree", "rewiring"),
     "nearest": ("ties", "tie_counts"),
     "geometric": ("radius",),
@@ -60,6 +61,12 @@ class NetworkParameters(Parameters):
     )
     mean_degree: float = _generator_parameter(
         "mean_degree", 6, "Links per agent, on average", low=0, high=MAX_NODES
+    )
+    n_blocks: int = _generator_parameter(
+        "n_blocks", 2, "Number of communities", low=2, high=MAX_NODES
+    )
+    mixing: float = _generator_parameter(
+        "mixing", 0.1, "Share of an agent's links that leave its community", low=0, high=1
     )
     rewiring: float = _generator_parameter(
         "rewiring", 0.1, "Chance that a link on the ring is moved at random", low=0, high=1
@@ -150,6 +157,12 @@ class NetworkParameters(Parameters):
                 self.require(getattr(self, name) <= most - 1, name, problem)
         if "mean_degree" in taken:
             self.require(nodes > 1, "n_agents", "is too few: this network needs at least 2")
+        if self.network == "stochastic_block":
+            self.require(self.n_blocks <= nodes, "n_blocks", f"is more than the {nodes} nodes")
+            inside, outside = nodes // self.n_blocks - 1, nodes - math.ceil(nodes / self.n_blocks)
+            fits = self.mean_degree - inside <= self.mixing * self.mean_degree <= outside
+            problem = f"leaves no room: {inside} links fit inside a block, and {outside} outside"
+            self.require(fits, "mean_degree", problem)
         if self.network == "small_world":
             even = self.mean_degree > 0 and self.mean_degree % 2 == 0
             self.require(even, "mean_degree", "must be 2, 4, 6, ... on a small world")
@@ -165,6 +178,7 @@ class NetworkParameters(Parameters):
         degree = {
             "barabasi_albert": 2 * self.attachment,
             "erdos_renyi": self.mean_degree,
+            "stochastic_block": self.mean_degree,
             "small_world": self.mean_degree,
             "nearest": 1.3 * self.ties,
             "geometric": math.pi * self.radius**2 * nodes,

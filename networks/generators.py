@@ -27,6 +27,23 @@ def erdos_renyi(size: int, key: int, mean_degree: float) -> Network:
     return Network.from_links(size, first, chosen - first * (first - 1) // 2)
 
 
+def stochastic_block(
+    size: int, key: int, n_blocks: int, mean_degree: float, mixing: float
+) -> Network:
+    """Communities of equal size. On average a share `mixing` of a node's links leave its own."""
+    rng = generator(key)
+    nodes = np.arange(size)
+    blocks = nodes * n_blocks // size
+    block_starts = np.searchsorted(blocks, blocks)
+    links, pairs = size * mean_degree / 2, size * (size - 1) // 2
+    pairs_across = int(block_starts.sum())
+    chance_inside = (1 - mixing) * links / max(pairs - pairs_across, 1)
+    inside = _link_to_ranges(rng, block_starts, nodes, chance_inside)
+    across = _link_to_ranges(rng, np.zeros(size, int), block_starts, mixing * links / pairs_across)
+    first, second = np.hstack((inside, across))
+    return Network.from_links(size, first, second, attributes={"block": blocks.tolist()})
+
+
 def small_world(size: int, key: int, mean_degree: float, rewiring: float) -> Network:
     """A ring on which each link's far end is moved at random with probability `rewiring`."""
     each_side = int(mean_degree) // 2
@@ -59,8 +76,31 @@ def complete(size: int, key: int) -> Network:
 
 GENERATORS: dict[str, Callable[..., Network]] = {
     make.__name__: make
-    for make in (barabasi_albert, erdos_renyi, small_world, nearest, geometric, lattice, complete)
+    for make in (
+        barabasi_albert,
+        erdos_renyi,
+        stochastic_block,
+        small_world,
+        nearest,
+        geometric,
+        lattice,
+        complete,
+    )
 }
+
+
+def _link_to_ranges(
+    rng: np.random.Generator, lows: np.ndarray, highs: np.ndarray, chance: float
+) -> np.ndarray:
+    """Both ends of links from each node i to those in `range(lows[i], highs[i])`, each by chance.
+
+    The pairs are numbered node by node, and only the chosen ones are ever made.
+    """
+    beyond = np.cumsum(highs - lows)
+    chosen = rng.choice(beyond[-1], rng.binomial(beyond[-1], min(chance, 1)), replace=False)
+    chosen.sort()
+    first = np.searchsorted(beyond, chosen, side="right")
+    return np.stack((first, highs[first] - (beyond[first] - chosen)))
 
 
 @compiled

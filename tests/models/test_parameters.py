@@ -22,6 +22,7 @@ OTHER_VALUES = {
     "n_agents": 30,
     "attachment": 2,
     "mean_degree": 4,
+    "n_blocks": 3,
     "ties": 5,
     "radius": 0.3,
     "n_bins": 11,

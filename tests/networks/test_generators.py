@@ -69,11 +69,15 @@ def test_fixed_tie_counts_give_everyone_at_least_that_many():
             lambda seed: nx.gnp_random_graph(100, 6 / 99, seed),
         ),
         (
+            lambda key: generators.stochastic_block(100, key, 4, 6, 0.25),
+            lambda seed: nx.planted_partition_graph(4, 25, 4.5 / 24, 1.5 / 75, seed),
+        ),
+        (
             lambda key: generators.small_world(100, key, 6, 0.1),
             lambda seed: nx.watts_strogatz_graph(100, 6, 0.1, seed),
         ),
     ],
-    ids=["barabasi_albert", "erdos_renyi", "small_world"],
+    ids=["barabasi_albert", "erdos_renyi", "stochastic_block", "small_world"],
 )
 def test_random_networks_are_distributed_as_networkxs(ours, theirs):
     def measures(graph):
@@ -86,9 +90,20 @@ def test_random_networks_are_distributed_as_networkxs(ours, theirs):
     assert (abs(mine.mean(axis=0) - reference.mean(axis=0)) <= 4 * error).all()
 
 
+@pytest.mark.parametrize("mixing", [0, 0.3, 1])
+def test_a_share_of_links_leave_their_block(mixing):
+    network = generators.stochastic_block(10_000, 1, 7, 8, mixing)
+    blocks, (first, second, _) = np.array(network.attributes["block"]), network.links()
+    assert set(np.bincount(blocks)) == {1428, 1429}
+    assert abs(network.n_links - 40_000) < 4 * np.sqrt(40_000)
+    error = np.sqrt(mixing * (1 - mixing) / 40_000)
+    assert abs((blocks[first] != blocks[second]).mean() - mixing) <= 4 * error
+
+
 def test_regular_networks():
     assert nx.is_isomorphic(generators.lattice(16, 0).to_graph(), nx.grid_2d_graph(4, 4))
     assert nx.is_connected(generators.lattice(17, 0).to_graph())
+    assert generators.stochastic_block(9, 0, 3, 8, 0.75).n_links == 36
     assert generators.complete(9, 0).n_links == 36
     assert generators.erdos_renyi(9, 0, 8).n_links == 36
     assert generators.small_world(9, 0, 8, 1.0).n_links == 36
