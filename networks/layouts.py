@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import coo_array, csgraph
 
-from networks.jit import compiled
+from engine.jit import compiled
 from networks.network import Network
 
 STEPS = 120
