@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from benchmarks.baselines.cascade import link_nearest
-from networks import Network, generators, spatial, streams
+from engine import streams
+from networks import Network, generators, spatial
 from networks.notation import from_notation
 
 quick = settings(max_examples=25, deadline=None, derandomize=True)
