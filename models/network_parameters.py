@@ -158,17 +158,23 @@ class NetworkParameters(Parameters):
         if "mean_degree" in taken:
             self.require(nodes > 1, "n_agents", "is too few: this network needs at least 2")
         if self.network == "stochastic_block":
-            self.require(self.n_blocks <= nodes, "n_blocks", f"is more than the {nodes} nodes")
-            inside, outside = nodes // self.n_blocks - 1, nodes - math.ceil(nodes / self.n_blocks)
-            fits = self.mean_degree - inside <= self.mixing * self.mean_degree <= outside
-            problem = f"leaves no room: {inside} links fit inside a block, and {outside} outside"
-            self.require(fits, "mean_degree", problem)
+            self._check_blocks()
         if self.network == "small_world":
             even = self.mean_degree > 0 and self.mean_degree % 2 == 0
             self.require(even, "mean_degree", "must be 2, 4, 6, ... on a small world")
         links = self.expected_links()
         problem = f"would make about {links:,.0f} links, and the limit is {MAX_LINKS:,}"
         self.require(links <= MAX_LINKS, taken[0] if taken else "n_agents", problem)
+
+    def _check_blocks(self) -> None:
+        nodes = self.n_nodes
+        self.require(self.n_blocks <= nodes, "n_blocks", f"is more than the {nodes:,} nodes")
+        size, larger = divmod(nodes, self.n_blocks)
+        inside = size - 1 + larger * (size + 1) / nodes  # others in a node's block, on average
+        outside, leaving = nodes - 1 - inside, self.mixing * self.mean_degree
+        room = f"a node has {inside:.3g} others in its block and {outside:.3g} outside it"
+        fits = self.mean_degree - inside <= leaving <= outside
+        self.require(fits, "mean_degree", f"is too large for mixing={self.mixing}: {room}")
 
     def expected_links(self) -> float:
         """About how many links the network will have."""
