@@ -1,25 +1,18 @@
 """Counts, means and variances by group, of more values than memory holds."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+
+from experiments.statistics import Moments
 
 # Each row's group, and a table of values with a column for each outcome.
 Batches = Iterable[tuple[np.ndarray, np.ndarray]]
 
 
-class Moments(NamedTuple):
-    """Each has a row for each group and a column for each outcome. NaNs are left out."""
-
-    counts: np.ndarray
-    means: np.ndarray
-    variances: np.ndarray  # unbiased
-
-
 def moments(batches: Callable[[], Batches], groups: int, outcomes: int) -> Moments:
-    """Reads the values once for the means, and again for the spread."""
+    """By group and outcome, without NaNs. The values are read for the means, and again."""
     counts, sums, squares = np.zeros((3, groups, outcomes))
     with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
         for group, values in batches():

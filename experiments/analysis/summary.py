@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from experiments.analysis.moments import Batches, Moments, as_values, moments
+from experiments.analysis.moments import Batches, as_values, moments
 from experiments.designs.cells import Design
-from experiments.statistics import student_interval, wilson_interval
+from experiments.statistics import Moments, student_interval, wilson_interval
 from experiments.storage.columns import as_column
 from experiments.storage.spans import Span, count
 from experiments.storage.store import Store
@@ -22,6 +22,9 @@ class Summary(NamedTuple):
     moments: Moments  # by cell and outcome
     failures: str  # a few lines on the runs that failed, or nothing if none did
 
+    def has_values(self, outcome: str) -> bool:
+        return bool(np.isfinite(self.table[f"{outcome}_mean"]).any())
+
 
 def summarise(store: Store) -> Summary:
     design, rows, spans, failed = store.design, store.runs.rows(), store.stored(), store.failed()
@@ -34,22 +37,16 @@ def summarise(store: Store) -> Summary:
 
     found = moments(batches, len(design.cells), len(outcomes))
     errors = _runs_by_cell(failed, design)
-    columns = parameter_columns(design)
+    columns = {name: as_column(design.column(name)).to_pandas() for name in design.names}
     columns |= {"runs": _runs_by_cell(spans, design) - errors, "errors": errors}
-    for (name, outcome), *by_cell in zip(
-        outcomes.items(), *(each.T for each in found), strict=True
-    ):
-        counts, means, variances = by_cell
+    for which, (name, outcome) in enumerate(outcomes.items()):
+        counts, means, variances = (each[:, which] for each in found)
         if outcome.kind == "rate":
             low, high = wilson_interval(np.rint(means * counts), counts)
         else:
             low, high = student_interval(means, variances, counts)
         columns |= estimate_columns(name, means, low, high, counts)
     return Summary(pd.DataFrame(columns), outcomes, found, _failures(store, failed))
-
-
-def parameter_columns(design: Design) -> dict[str, pd.Series]:
-    return {name: as_column(design.column(name)).to_pandas() for name in design.names}
 
 
 def estimate_columns(name: str, *statistics: np.ndarray) -> dict[str, np.ndarray]:

@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs late, so that --help answers at once."""
 
+import io
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -14,6 +15,8 @@ REFUSED, DISK_OR_NETWORK_FAULT, INTERRUPTED = 2, 3, 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # redirected on Windows, it has no Greek letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = build_parser().parse_args(argv)
     try:
         return _run(arguments)

@@ -5,7 +5,7 @@ import shutil
 import textwrap
 from typing import Any
 
-from experiments.designs.grids import SAMPLERS
+from experiments.designs.sampling import SAMPLERS
 from models.catalog import ModelInfo, catalog
 from models.parameters import in_words
 
@@ -13,11 +13,13 @@ PAPERS = ("media-bias", "echo-chamber", "election")
 
 _EXAMPLE = """\
 example:
-  %(prog)s echo-chamber --set ties=5:500:5 --set expertise_strength=0,0.2,0.4 \\
-      --runs 50 --seed 1 --out results/density
+  %(prog)s echo-chamber --set ties=5:500:5 \\
+      --set expertise_strength=0,0.2,0.4 --runs 50 --seed 1 --out results/density
 
-Run the same command again to finish a sweep that was stopped, or raise --runs to add to it.
-`%(prog)s MODEL --help` lists a model's parameters."""
+Run it again to finish a stopped sweep and retry failed runs. To add to it:
+  %(prog)s results/density --runs 100 --set expertise_strength=0.6
+
+MODEL --help lists a model's parameters, outcomes and tables."""
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -37,44 +39,42 @@ def _add_sweep(commands: Any) -> None:
     parser = commands.add_parser(
         "sweep",
         help="run a model over a grid of parameters",
+        usage="%(prog)s MODEL|FILE.toml|FOLDER [options]",
         epilog=_EXAMPLE,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         argument_default=argparse.SUPPRESS,
         add_help=False,
     )
-    add = parser.add_argument
-    add(
-        "experiment",
-        metavar="MODEL|FILE.toml",
-        help=f"{in_words(catalog())}; or an experiment file",
-    )
-    add("-h", "--help", action=_SweepHelp, nargs=0, help="show this help, and MODEL's parameters")
-    add(
-        "--set",
-        action="append",
-        default=[],
-        metavar="NAME=VALUES",
-        help="a value, a list such as 0,0.2,0.4, or a range START:END:STEP, which includes its end",
-    )
+    add = parser.add_argument_group("what to run").add_argument
+    add("experiment", metavar="MODEL", help=in_words(catalog()))
+    add("--set", action="append", default=[], metavar="NAME=VALUES", help="0,0.2 or START:END:STEP")
+    add("--design", metavar="FILE.csv", help="run each row of this table")
+    add("--sample", choices=SAMPLERS, help="draw each NAME=LOW:HIGH; saltelli says which matter")
+    add("--samples", type=int, metavar="N", help="how many points to draw")
     add("--runs", type=int, metavar="N", help="runs in each cell (default: 1)")
     add("--seed", type=int, metavar="N", help="the master seed (default: drawn, and recorded)")
-    add("--out", metavar="DIR", help="the results' folder (default: results/MODEL or results/FILE)")
     add("--paired", action="store_true", help="give replicate k of every cell the same seed")
-    add("--sample", choices=SAMPLERS, help="sample the parameters that are set to LOW:HIGH")
-    add("--samples", type=int, metavar="N", help="how many points to sample")
     add("--agent-class", metavar="MODULE:CLASS", help="your subclass of the model's agent")
-    add(
-        "--tables",
-        action="extend",
-        type=lambda names: names.split(","),
-        metavar="NAMES",
-        help="also keep these tables: steps, agents, or the model's own",
-    )
-    add("--collect-every", type=int, metavar="K", help="keep each K-th step in steps and agents")
-    add("--timeout", type=float, metavar="SECONDS", help="fail a run that takes longer")
+
+    add = parser.add_argument_group("what to keep").add_argument
+    add("--out", metavar="FOLDER", help="(default: results/MODEL or results/FILE)")
+    add("--baseline", action="append", metavar="NAME=VALUE", help="compare each cell with this")
+    add("--tables", action="extend", type=_names, metavar="NAMES", help="such as steps,agents")
+    add("--collect-every", type=int, metavar="K", help="keep each K-th step in those two")
+    add("--csv", action="store_true", help="also write each table as a CSV file")
+    add("--outcome", metavar="NAME", help="plot this one, and not the first four")
     add("--no-plots", dest="plots", action="store_false", help="draw no plots")
+
+    group = parser.add_argument_group("how to run")
+    _add_engine(group)
+    add = group.add_argument
+    add("--timeout", type=float, metavar="SECONDS", help="fail a run that takes longer")
     add("--quiet", action="store_true", default=False, help="show no progress bar")
-    _add_engine(parser)
+    add("-h", "--help", action=_SweepHelp, nargs=0, help="show this help")
+
+
+def _names(text: str) -> list[str]:
+    return text.split(",")
 
 
 def _add_replicate(commands: Any) -> None:
@@ -87,7 +87,7 @@ def _add_replicate(commands: Any) -> None:
     _add_engine(parser)
 
 
-def _add_engine(parser: argparse.ArgumentParser) -> None:
+def _add_engine(parser: Any) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--workers", type=int, metavar="N", help="processes to use (default: one for each core)")
     add("--scheduler", metavar="ADDRESS", help="use this Dask scheduler's workers instead")

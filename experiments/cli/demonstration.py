@@ -4,9 +4,11 @@ import itertools
 from pathlib import Path
 from typing import Any
 
-from experiments.cli.sweep_command import announce
+from experiments.cli.announcing import announce
+from experiments.designs.recipe import Recipe
+from experiments.outputs import Outputs
 from experiments.running.experiment import Experiment
-from experiments.running.runner import carry_out
+from experiments.running.runner import carried_out
 
 # Each model's question, its grid and its runs in a cell.
 DEMONSTRATIONS: dict[str, tuple[str, dict[str, Any], int]] = {
@@ -40,8 +42,10 @@ def demonstrate() -> int:
     statuses = []
     for model, (question, grid, runs) in DEMONSTRATIONS.items():
         print(question, flush=True)
-        experiment = Experiment(model, grid, out / model, runs=runs, seed=1)
-        statuses.append(announce(experiment, carry_out(experiment, workers=1)))
+        experiment = Experiment(model, Recipe([grid]), out / model, runs=runs, seed=1)
+        with carried_out(experiment, workers=1) as store:
+            findings = Outputs(store.out, store.design).write(store)
+        statuses.append(announce(store.out, experiment.seed, findings))
         print()
     print(f"The plots are in {out.resolve()}. For a sweep of your own, add: sweep --help")
     return max(statuses)

@@ -7,10 +7,9 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from experiments.designs.grids import declaration
-from experiments.designs.notation import as_axis, spell_out
-from experiments.designs.values import as_file
+from experiments.designs.notation import as_axis, located, spell_out
 from experiments.errors import SweepError
-from models.parameters import Declaration, Parameters, suggest
+from models.parameters import Parameters, suggest
 
 MAX_FILE_BYTES = 16 * 2**20
 
@@ -20,6 +19,7 @@ class Settings(BaseModel):
 
     model: str
     parameters: dict[str, Any] | list[dict[str, Any]] = {}
+    design: str | None = None
     runs: int | float = 1
     seed: int | None = None
     paired: bool = False
@@ -32,6 +32,9 @@ class Settings(BaseModel):
     workers: int | None = None
     scheduler: str | None = None
     timeout: float | None = None
+    baseline: dict[str, Any] | str | list[str] | None = None
+    outcome: str | None = None
+    csv: bool = False
     plots: bool = True
 
 
@@ -48,8 +51,9 @@ def read_settings(path: Path) -> Settings:
         raise SweepError(f"{path} is not valid TOML: {error}") from None
     except ValidationError as error:
         raise SweepError(f"{path}: {_explain(error)}") from None
-    if settings.out is not None:
-        settings.out = str(path.parent / Path(settings.out).expanduser())
+    for name in ("out", "design"):
+        if (given := getattr(settings, name)) is not None:
+            setattr(settings, name, str(path.parent / Path(given).expanduser()))
     return settings
 
 
@@ -64,7 +68,7 @@ def grids_of(
         declared, values = declaration(parameters, name), []
         for item in given if isinstance(given, list) else [given]:
             if isinstance(item, str):
-                item = _located(declared, item, folder)
+                item = located(declared, item, folder)
                 values += spell_out(declared, item, settings.sample is not None)
             else:
                 values.append(item)
@@ -72,19 +76,6 @@ def grids_of(
 
     grids = [settings.parameters] if isinstance(settings.parameters, dict) else settings.parameters
     return [{name: axis(name, given) for name, given in grid.items()} for grid in grids]
-
-
-def _located(declared: Declaration, text: str, folder: Path) -> str:
-    """A file's full path, which is the same whichever folder the sweep is resumed from."""
-    if not declared.takes_file or text in declared.choices:
-        return text
-    if not text.startswith("~") and (file := as_file(text, folder)):
-        return str(file.resolve())
-    if as_file(text) and not as_file(text, folder):
-        raise SweepError(
-            f"{declared.name}: paths start from the experiment file's folder, {folder}"
-        )
-    return text
 
 
 def _explain(error: ValidationError) -> str:

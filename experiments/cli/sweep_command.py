@@ -1,67 +1,82 @@
-"""The `sweep` command: from flags and a file to an experiment, and on to its exit status."""
+"""The `sweep` command: from flags, and a file or a folder, to an experiment and an exit status."""
 
 import pkgutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from experiments.analysis.summary import Summary
+from experiments.cli import folder_source
+from experiments.cli.announcing import announce
+from experiments.cli.design_file import read_design
 from experiments.cli.experiment_file import Settings, grids_of, read_settings
-from experiments.designs.grids import declaration
-from experiments.designs.notation import as_axis, split_values
+from experiments.designs.notation import as_axis, assignments
+from experiments.designs.recipe import Recipe
+from experiments.designs.sampling import Sampling
 from experiments.errors import SweepError
+from experiments.outputs import Outputs
 from experiments.running.experiment import Experiment
-from experiments.running.runner import carry_out
-from experiments.running.subject import find_model
-from models.parameters import Parameters
+from experiments.running.runner import carried_out
+from experiments.running.subject import find_model, is_model
+from experiments.storage import manifest
+
+_FOR_RESULTS = {"runs", "seed", "paired", "tables", "collect_every"}
+_FOR_OUTPUTS = {"baseline", "outcome", "csv", "plots"}
+_FOR_ENGINES = {"workers", "scheduler", "timeout"}
 
 
 def run_sweep(flags: dict[str, Any]) -> int:
-    source = Path(flags["experiment"]).expanduser()
-    is_file = source.suffix.lower() == ".toml"
-    settings = read_settings(source) if is_file else Settings(model=flags["experiment"])
+    given = flags["experiment"]
+    source = Path(given).expanduser()
+    stored = manifest.require(source) if source.is_dir() and not is_model(given) else None
+    if stored:
+        settings = folder_source.settings_of(source, stored)
+    elif source.suffix.lower() == ".toml":
+        settings = read_settings(source)
+    else:
+        settings = Settings(model=given)
     if "workers" in flags or "scheduler" in flags:
         settings.workers = settings.scheduler = None
-    for name in flags.keys() & Settings.model_fields.keys():
-        setattr(settings, name, flags[name])
+    overridden = flags.keys() & Settings.model_fields.keys()
+    settings = settings.model_copy(update={name: flags[name] for name in overridden})
+    wishes = {name: getattr(settings, name) for name in _FOR_OUTPUTS}
 
+    # A finished folder is analysed as it stands, whatever has become of its code and its inputs.
+    if stored and not flags["set"] and overridden <= _FOR_OUTPUTS | _FOR_ENGINES:
+        with folder_source.if_finished(source, stored) as store:
+            if store:
+                store.finish()
+                findings = Outputs(source, store.design, **wishes).write(store)
+                return announce(source, stored["seed"], findings)
+
+    experiment = _experiment(settings, flags["set"], source, stored)
+    outputs = Outputs(experiment.out, experiment.fit.whole, **wishes)
+    engine = {name: getattr(settings, name) for name in _FOR_ENGINES}
+    with carried_out(experiment, **engine, progress=not flags["quiet"]) as store:
+        return announce(experiment.out, experiment.seed, outputs.write(store))
+
+
+def _experiment(
+    settings: Settings, typed: list[str], source: Path, stored: manifest.Manifest | None
+) -> Experiment:
     parameters = find_model(settings.model).parameters
-    overrides = _axes(flags["set"], parameters, settings.sample is not None)
-    experiment = Experiment(
+    values = assignments("--set", typed, parameters, settings.sample is not None)
+    axes = {name: as_axis(name, each) for name, each in values.items()}
+    if stored:
+        agent_class = _find_class(*folder_source.agent_of(source, stored, settings.agent_class))
+        recipe = folder_source.recipe_of(source, stored, agent_class, axes)
+    else:
+        agent_class = _find_class(settings.agent_class, source.parent)
+        recipe = Recipe([grid | axes for grid in grids_of(settings, parameters, source.parent)])
+    if settings.design is not None:
+        recipe = replace(recipe, rows=read_design(Path(settings.design), parameters))
+    return Experiment(
         settings.model,
-        [grid | overrides for grid in grids_of(settings, parameters, source.parent)],
+        replace(recipe, sampling=Sampling(settings.sample, settings.samples)),
         Path(settings.out or Path("results", source.stem)),
-        agent_class=_find_class(settings.agent_class, source.parent),
-        **settings.model_dump(
-            include={"runs", "seed", "paired", "sample", "samples", "tables", "collect_every"}
-        ),
+        agent_class=agent_class,
+        **{name: getattr(settings, name) for name in _FOR_RESULTS},
     )
-    engine = settings.workers, settings.scheduler, settings.timeout
-    return announce(experiment, carry_out(experiment, *engine, settings.plots, not flags["quiet"]))
-
-
-def announce(experiment: Experiment, summary: Summary) -> int:
-    """Say where the results are, and return the exit status."""
-    table, out = summary.table, experiment.out
-    total = table["runs"].sum() + table["errors"].sum()
-    print(f"{_counted(total, 'run')} in {_counted(len(table), 'cell')}, seed {experiment.seed}.")
-    print(f"Results: {out}")
-    if (out / "plots").is_dir():
-        print(f"Plots:   {out / 'plots'}")
-    if summary.failures:
-        print(summary.failures, file=sys.stderr)
-    return 1 if summary.failures else 0
-
-
-def _axes(assignments: list[str], parameters: type[Parameters], sampling: bool) -> dict[str, Any]:
-    values: dict[str, list[Any]] = {}
-    for assignment in assignments:
-        name, equals, text = assignment.partition("=")
-        if not equals:
-            raise SweepError(f"--set {assignment} must be NAME=VALUES, as in --set n_agents=50,100")
-        declared = declaration(parameters, name.strip())
-        values.setdefault(declared.name, []).extend(split_values(declared, text, sampling))
-    return {name: as_axis(name, each) for name, each in values.items()}
 
 
 def _find_class(name: str | None, folder: Path) -> type | None:
@@ -76,7 +91,3 @@ def _find_class(name: str | None, folder: Path) -> type | None:
         return pkgutil.resolve_name(f"{module.removesuffix('.py')}:{attribute}")
     except Exception as error:
         raise SweepError(f"cannot load {name}: {type(error).__name__}: {error}") from None
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

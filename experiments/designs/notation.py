@@ -3,15 +3,32 @@
 import json
 import re
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
-from experiments.designs.grids import Between, check_size
+from experiments.designs.grids import check_size, declaration
+from experiments.designs.sampling import Between
 from experiments.designs.values import as_file
-from models.parameters import Declaration, ParameterError
+from experiments.errors import SweepError
+from models.parameters import Declaration, ParameterError, Parameters
 
 _NUMBER = r"\s*([+-]?(?:\d{1,18}\.?\d{0,18}|\.\d{1,18})(?:[eE][+-]?\d{1,2})?)\s*"
 _RANGE = re.compile(f"{_NUMBER}:{_NUMBER}(?::{_NUMBER})?", re.ASCII)
 _WHOLE = re.compile(r"0|-?[1-9]\d{0,14}", re.ASCII)  # not "007", which may be a node's label
+
+
+def assignments(
+    option: str, texts: list[str], parameters: type[Parameters], sampling: bool
+) -> dict[str, list[Any]]:
+    """The values that these `NAME=VALUES` give each name."""
+    values: dict[str, list[Any]] = {}
+    for assignment in texts:
+        name, equals, text = assignment.partition("=")
+        if not equals:
+            raise SweepError(f"{option} {assignment} must be NAME=VALUES, as in n_agents=50")
+        declared = declaration(parameters, name.strip())
+        values.setdefault(declared.name, []).extend(split_values(declared, text, sampling))
+    return values
 
 
 def split_values(declared: Declaration, text: str, sampling: bool) -> list[Any]:
@@ -34,6 +51,27 @@ def split_values(declared: Declaration, text: str, sampling: bool) -> list[Any]:
             raise ParameterError.bad_value(declared.name, text, "has an empty value")
         values += [int(item)] if _WHOLE.fullmatch(item) else spell_out(declared, item, sampling)
     return values
+
+
+def one_value(declared: Declaration, text: str) -> Any:
+    """A value that stands alone, so that its commas and colons are its own."""
+    if text.startswith(("{", "[")):
+        value, end = _json(declared.name, text)
+        if text[end:]:
+            raise ParameterError.bad_value(declared.name, text, "must be one value")
+        return value
+    return int(text) if _WHOLE.fullmatch(text) else text
+
+
+def located(declared: Declaration, text: str, folder: Path) -> str:
+    """A file's full path, which is the same whichever folder the sweep is resumed from."""
+    if not declared.takes_file or text in declared.choices or text.startswith("~"):
+        return text
+    if file := as_file(text, folder):
+        return str(file.resolve())
+    if as_file(text):
+        raise SweepError(f"{declared.name}: paths in a file start from its folder, {folder}")
+    return text
 
 
 def spell_out(declared: Declaration, text: str, sampling: bool) -> list[Any]:

@@ -1,10 +1,11 @@
 """Chooses the kind of plot that fits a design, and each parameter's part in it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from experiments.designs.cells import Design
+from experiments.designs.grids import CONDITION, declaration, is_label
 from experiments.designs.values import Entry
 
 MOST_SERIES = 7
@@ -40,6 +41,10 @@ class Factor:
     def is_share(self) -> bool:
         return self.name.endswith("_share")
 
+    def describe(self, cell: int) -> str:
+        shown = self.show(self.entries[cell])
+        return shown if self.name == CONDITION else f"{self.name} = {shown}"
+
     def show(self, entry: Entry) -> str:
         if entry is None:
             return "n/a"
@@ -57,13 +62,24 @@ class Layout:
     series: list[Factor]
     panels: list[Factor]
 
+    @property
+    def has_intervals(self) -> bool:
+        return self.kind not in ("heat_map", "scatter")
 
-def choose_layout(design: Design, sampled: bool = False) -> Layout:
-    factors = _factors(design)
+
+def choose_layout(design: Design, shown: list[int] | None = None) -> Layout:
+    """`shown` has the places of the cells to draw, if not all are."""
+    whole = design
+    if shown:
+        design = replace(design, cells=[design.cells[index] for index in shown])
+    # A lone cell is called by what sets it apart from the cells that are not drawn.
+    factors = _factors(design) or [
+        replace(factor, entries=design.column(factor.name)) for factor in _factors(whole)
+    ]
     by_size = sorted(factors, key=lambda factor: -len(factor.levels))
     numeric = [factor for factor in by_size if factor.is_numeric]
     scatter = Layout("scatter", by_size[:MOST_PANELS], [], [])
-    if sampled and factors:
+    if design.sample and factors:
         return scatter
     cells = len(design.cells)
     if not numeric or len(numeric[0].levels) == 2 < len(by_size[0].levels):
@@ -93,22 +109,24 @@ def groups(factors: list[Factor], cells: range | list[int]) -> dict[tuple[Entry,
 
 def caption(factors: list[Factor], cell: int, separator: str = ", ") -> str:
     given = [factor for factor in factors if factor.entries[cell] is not None]
-    return separator.join(
-        f"{factor.name} = {factor.show(factor.entries[cell])}" for factor in given or factors
-    )
+    return separator.join(factor.describe(cell) for factor in given or factors)
 
 
 def _factors(design: Design) -> list[Factor]:
     factors = []
     for name in design.names:
-        entries, symbol = design.column(name), design.info.parameters.declarations()[name].symbol
+        entries, symbol = design.column(name), declaration(design.info.parameters, name).symbol
         # One value beside blanks only echoes the parameter that decides where it applies.
         if len(set(entries) - {None}) > 1:
             factors.append(Factor(name, f"{name}, {symbol}" if symbol else name, entries))
-    # It does count if nothing else tells its cells apart.
+    cells = range(len(design.cells))
+    # A condition's name stands for the values that it settles.
+    if named := [each for each in factors if is_label(design.info.parameters, each.name)]:
+        settled = len(groups(named, cells))
+        factors = named + [f for f in factors if len(groups([*named, f], cells)) > settled]
+    # A parameter does count if nothing else tells its cells apart.
     for name in design.names:
         with_it = [*factors, Factor(name, name, design.column(name))]
-        cells = range(len(design.cells))
         if len(groups(with_it, cells)) > len(groups(factors, cells)):
             factors = with_it
     return factors

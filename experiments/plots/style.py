@@ -24,6 +24,7 @@ PALETTE = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#0
 BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, BLACK = PALETTE
 GREY = "#777777"
 COLOR_MAP = "viridis"
+SIGNED_COLOR_MAP = "RdBu_r"
 BAND_ALPHA = 0.2
 
 STYLE: dict[Any, Any] = {
@@ -71,6 +72,6 @@ def plain(text: object) -> str:
     return str(text).replace("$", r"\$")
 
 
-def as_percent(axis: Axis) -> None:
+def as_percent(axis: Axis, sign: str = "%") -> None:
     """Label an axis of shares in percentages."""
-    axis.set_major_formatter(FuncFormatter(lambda share, _: f"{round(100 * share, 8) + 0:g}%"))
+    axis.set_major_formatter(FuncFormatter(lambda share, _: f"{round(100 * share, 8) + 0:g}{sign}"))

@@ -1,40 +1,52 @@
-"""Decides whether an experiment may go on in a folder, and which of its runs are left to do."""
+"""Makes a folder ready for an experiment's runs, if they would belong with those that it holds."""
 
-from experiments.errors import SweepError
+from experiments.running.admission import refusal
 from experiments.running.dispatch import Perform
 from experiments.running.experiment import Experiment
 from experiments.running.replay import replay
-from experiments.running.sources import differing
 from experiments.storage import manifest
+from experiments.storage.manifest import Manifest
 from experiments.storage.spans import Span, within, without
 from experiments.storage.store import Store
 
 
 def resume(
-    experiment: Experiment, stored: manifest.Manifest | None, perform: Perform
+    experiment: Experiment, perform: Perform, timeout: float | None
 ) -> tuple[Store, list[Span]]:
     """The folder's store and the runs to do, failed ones included. A refusal changes nothing."""
-    out, wanted = experiment.out, experiment.manifest()
-    if stored:
-        manifest.check(out, stored, wanted)
-    store = Store(out, experiment.design, experiment.job.tables)
-    asked = [Span(cell, 0, experiment.runs) for cell in experiment.design.numbers]
-    failed = store.failed()
+    out, stored, code = experiment.out, experiment.stored or {}, experiment.code()
+    store = Store(out, experiment.fit.whole, experiment.job.tables)
+    asked, failed = experiment.asked(), store.failed()
     succeeded = without(store.stored(), failed)
     missing = without(asked, succeeded)
+
     # Hashes from another release or another Python say nothing of whether results have changed.
-    is_comparable = not stored or stored.get("hashed_by") == wanted["hashed_by"]
-    if stored and succeeded:
-        if is_comparable and (changed := differing(stored["sources"], wanted["sources"])):
-            raise SweepError(
-                f"{out} was made with a rule that has since changed ({changed[0]}). "
-                "Choose another folder, or delete this one."
-            )
-        # Stored rows must not pass for those of a user's class that has changed, either.
-        if missing or experiment.agent_class:
-            replay(store, succeeded, perform, is_comparable)
+    is_comparable = stored.get("hashed_by") == code["hashed_by"]
+    if succeeded and is_comparable:
+        for name, now in code["sources"].items():
+            if stored["sources"].get(name, now) != now:
+                raise refusal(out, f"was made with a rule that has since changed ({name})")
+        code["sources"] = stored["sources"] | code["sources"]
+    # Even with nothing to add, stored rows must not pass for those of a class that has changed.
+    replayable = [span for span in succeeded if experiment.can_run(span)]
+    if replayable and (missing or experiment.agent_class):
+        replay(store, replayable, perform, is_comparable)
+
+    updated = stored | experiment.description()
     if missing:
-        if (retried := within(failed, asked)) or not is_comparable:
-            store.merge(leaving_out=retried)  # which also gives old rows this release's columns
-        manifest.write(out, stored, wanted)
+        updated |= _with_history(code, stored) | {"timeout": timeout}
+    # Stored rows take the order and the columns that new ones will have, before any join them.
+    is_outdated = updated.get("design") != stored.get("design") or (missing and not is_comparable)
+    if (retried := within(failed, asked)) or is_outdated:
+        store.merge(leaving_out=retried)
+    if updated != stored:
+        manifest.write(out, updated)
     return store, missing
+
+
+def _with_history(code: Manifest, stored: Manifest) -> Manifest:
+    """`versions` stay those that the sweep began under."""
+    first, later = stored.get("versions", code["versions"]), stored.get("resumed_with", [])
+    if code["versions"] in (first, *later):
+        return code | {"versions": first}
+    return code | {"versions": first, "resumed_with": [*later, code["versions"]]}

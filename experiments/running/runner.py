@@ -1,20 +1,14 @@
 """Runs an experiment into its folder."""
 
-import os
 import sys
-import tempfile
-import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 import loky
-import pandas as pd
 from tqdm import tqdm
 
-from experiments.analysis.summary import Summary, summarise
-from experiments.designs.grids import Grid
 from experiments.errors import SweepError
 from experiments.running.cluster import DaskCluster
 from experiments.running.dispatch import Dispatcher, Perform
@@ -22,12 +16,10 @@ from experiments.running.engines import Engine, InProcess, LocalProcesses
 from experiments.running.experiment import Experiment, whole_number
 from experiments.running.resuming import resume
 from experiments.running.user_code import pickled
-from experiments.running.work import Part, Task
+from experiments.running.work import Task
 from experiments.storage import manifest
 from experiments.storage.pieces import Pieces
-from experiments.storage.results import read_table
 from experiments.storage.spans import Span, count
-from experiments.storage.spreadsheets import write_csv
 from experiments.storage.store import Store
 
 MAX_WORKERS = 1024
@@ -36,86 +28,32 @@ MAX_TIMEOUT = 1_000_000
 _WAITING = "{l_bar}{bar}| {n_fmt}/{total_fmt} [{elapsed}, waiting for a worker]"
 
 
-def sweep(
-    model: str,
-    grid: Grid | None = None,
-    *,
-    runs: int = 1,
-    seed: int | None = None,
-    out: str | os.PathLike[str] | None = None,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    timeout: float | None = None,
-    paired: bool = False,
-    sample: str | None = None,
-    samples: int | None = None,
-    agent_class: type | None = None,
-    tables: Iterable[str] = (),
-    collect_every: int | None = None,
-    plots: bool = True,
-    progress: bool = True,
-) -> pd.DataFrame:
-    """Run each cell of a grid `runs` times, and return a row for each run.
-
-    grid: values by parameter. Lists and ranges are crossed; a list of grids is their union.
-    seed: the master seed. If there is none, it is drawn, and kept in the result's `attrs`.
-    out: the folder for the results. Runs that it already holds are not done again.
-    workers: how many processes; by default, one for each core. With 1, it is this process.
-    scheduler: the address of a Dask scheduler, to use instead.
-    paired: give replicate k of every cell the same seed.
-    sample: "lhs" or "sobol", to draw `samples` points for the parameters given as `Between`.
-    tables: more tables for `read_table`: "steps", "agents", or the model's own.
-    collect_every: keep each k-th step in those two. By default, long runs are thinned out.
-    """
-    if out is None and tables:
-        raise SweepError("tables are kept in the sweep's folder, so they need out")
-    with tempfile.TemporaryDirectory(prefix="sweep-") as scratch:
-        experiment = Experiment(
-            model,
-            {} if grid is None else grid,
-            Path(scratch if out is None else out),
-            runs=runs,
-            seed=seed,
-            paired=paired,
-            sample=sample,
-            samples=samples,
-            agent_class=agent_class,
-            tables=tables,
-            collect_every=collect_every,
-        )
-        summary = carry_out(
-            experiment, workers, scheduler, timeout, plots and out is not None, progress
-        )
-        rows = read_table(experiment.out)
-    if summary.failures:
-        warnings.warn(summary.failures, RuntimeWarning, stacklevel=2)
-    rows = rows[rows["replicate"] < experiment.runs].reset_index(drop=True)
-    rows.attrs["seed"] = experiment.seed
-    return rows
-
-
-def carry_out(
+@contextmanager
+def carried_out(
     experiment: Experiment,
     workers: int | None = None,
     scheduler: str | None = None,
     timeout: float | None = None,
-    plots: bool = True,
     progress: bool = True,
-) -> Summary:
-    """Do the missing runs, and write the summary and the plots, in bounded memory."""
-    out, design = experiment.out, experiment.design
+) -> Iterator[Store]:
+    """Do the missing runs, in bounded memory, and hold the folder while they are analysed."""
+    out, total = experiment.out, count(experiment.asked())
     with _reassuring(out), closing(_engine(workers, scheduler, timeout)) as engine:
         perform = _performer(experiment, engine)
-        with manifest.claiming(out) as stored:
-            store, missing = resume(experiment, stored, perform)
-            _fill(store, missing, perform, engine, len(design.cells) * experiment.runs, progress)
-            summary = summarise(store)
-            write_csv(summary.table, out / "summary.csv")
-            if plots:
-                from experiments.plots.outcomes import draw_plots
-
-                draw_plots(summary, design, out / "plots", experiment.sampled)
-    return summary
+        with manifest.claiming(out, experiment.stored):
+            store, missing = resume(experiment, perform, timeout)
+            with _progress_bar(
+                experiment.job.model, total - count(missing), total, progress
+            ) as bar:
+                try:
+                    for report in perform(missing):
+                        store.add(report)
+                        bar.bar_format = _WAITING if engine.is_waiting else None
+                        bar.update(len(report.seeds))
+                finally:
+                    store.save()
+            store.finish()
+            yield store
 
 
 @contextmanager
@@ -128,28 +66,13 @@ def _reassuring(out: Path) -> Iterator[None]:
         raise
 
 
-def _fill(
-    store: Store, missing: list[Span], perform: Perform, engine: Engine, total: int, progress: bool
-) -> None:
-    with _progress_bar(store.design.info.name, total - count(missing), total, progress) as bar:
-        try:
-            for report in perform(missing):
-                store.add(report)
-                bar.bar_format = _WAITING if engine.is_waiting else None
-                bar.update(len(report.seeds))
-        finally:
-            store.save()
-    store.finish()
-
-
 def _performer(experiment: Experiment, engine: Engine) -> Perform:
-    job, cells = experiment.job, experiment.design.cells
+    job = experiment.job
     if experiment.agent_class and not isinstance(engine, InProcess):
         job = replace(job, agent_class=pickled(experiment.agent_class))
 
     def task_of(spans: list[Span]) -> Task:
-        parts = [Part(s, cells[s.cell].parameters, experiment.key(s.cell)) for s in spans]
-        return Task(job, experiment.sources, parts)
+        return Task(job, experiment.sources, list(map(experiment.part, spans)))
 
     return lambda spans: Dispatcher(engine, spans, task_of).reports()
 

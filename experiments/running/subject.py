@@ -21,6 +21,10 @@ def find_model(name: str) -> ModelInfo:
     return catalog()[name]
 
 
+def is_model(name: str) -> bool:
+    return name in catalog()
+
+
 def implied_by(info: ModelInfo, agent_class: type | None) -> dict[str, Any]:
     """Check an agent class, and return the parameters that it settles."""
     return {} if agent_class is None else info.model.implied_by(agent_class)

@@ -1,7 +1,6 @@
-"""`manifest.json`: what a folder's results came from, and so whether a sweep may add to them."""
+"""`manifest.json`: what a folder's results came from."""
 
 import json
-import math
 import platform
 import sys
 from collections.abc import Iterator
@@ -12,37 +11,72 @@ from typing import Any
 
 import filelock
 
-from experiments.designs.cells import Design
-from experiments.designs.values import Entry, digest
+from experiments.designs.cells import Cell, Design
+from experiments.designs.recipe import strict
+from experiments.designs.values import Entry
 from experiments.errors import SweepError
 from experiments.storage.atomic import replacing
+from models.catalog import ModelInfo
 
 FORMAT_VERSION = 1
 NAME = "manifest.json"
+SETTINGS = ("model", "seed", "paired", "tables", "collect_every", "agent_class")  # fixed for good
 
 Manifest = dict[str, Any]
 
 _LIBRARIES = ("opinion-lab", "mesa", "numba", "numpy", "scipy", "networkx", "pandas", "pyarrow")
-_SETTINGS = ("model", "seed", "paired", "tables", "collect_every", "agent_class")
 
 
-def describe(design: Design, **settings: Any) -> Manifest:
+def describe(design: Design) -> Manifest:
+    """The part of a manifest that records a design."""
     values = {
-        name: [_as_json(entry) for entry in dict.fromkeys(design.column(name))]
+        name: [strict(entry) for entry in dict.fromkeys(design.column(name))]
         for name in design.info.parameters.declarations()
     }
     return {
-        "format_version": FORMAT_VERSION,
-        "model": design.info.name,
         "cells": len(design.cells),
         "columns": design.names,
         "parameters": {name: each if len(each) > 1 else each[0] for name, each in values.items()},
-        "design_hash": digest([cell.mark for cell in design.cells]),
+        "design_hash": design.hash,
         "inputs": design.inputs,
-        **settings,
-        "hashed_by": [_versions().get("opinion-lab"), sys.implementation.cache_tag],
-        "versions": _versions(),
+        "design": {
+            "sample": design.sample,
+            "sampled": design.sampled,
+            "entries": {name: list(map(strict, design.column(name))) for name in design.names},
+            "numbers": design.numbers,
+            "marks": [cell.mark for cell in design.cells],
+        },
     }
+
+
+def design_in(manifest: Manifest, info: ModelInfo) -> Design:
+    """The design that `describe` recorded. Its cells can be analysed, but not run."""
+    stored, names = manifest["design"], manifest["columns"]
+    cells = [
+        Cell(None, {name: as_entry(stored["entries"][name][index]) for name in names}, mark)
+        for index, mark in enumerate(stored["marks"])
+    ]
+    sampling = stored["sample"], stored["sampled"]
+    return Design(info, cells, stored["numbers"], names, manifest["inputs"], *sampling)
+
+
+def as_entry(stored: Any) -> Entry:
+    return float(stored) if stored in ("inf", "-inf") else stored
+
+
+def values_in(manifest: Manifest, name: str) -> list[Entry]:
+    """All the values that a parameter has in the design."""
+    values = manifest["parameters"].get(name)
+    return list(map(as_entry, values if isinstance(values, list) else [values]))
+
+
+def environment() -> Manifest:
+    versions = {"python": platform.python_version()}
+    for name in _LIBRARIES:
+        with suppress(metadata.PackageNotFoundError):  # a checkout need not be installed
+            versions[name] = metadata.version(name)
+    hashed_by = [versions.get("opinion-lab"), sys.implementation.cache_tag]
+    return {"hashed_by": hashed_by, "versions": versions}
 
 
 def read(out: Path) -> Manifest | None:
@@ -54,7 +88,7 @@ def read(out: Path) -> Manifest | None:
     try:
         manifest = json.loads((out / NAME).read_bytes())
         is_newer = manifest["format_version"] > FORMAT_VERSION
-        if not is_newer and manifest.keys() >= {*_SETTINGS, "design_hash", "inputs", "sources"}:
+        if not is_newer and manifest.keys() >= {*SETTINGS, "design_hash", "inputs", "sources"}:
             return manifest
     except (ValueError, KeyError, TypeError):
         is_newer = False
@@ -63,66 +97,29 @@ def read(out: Path) -> Manifest | None:
     raise SweepError(f"{out / NAME} is damaged, or is not a sweep's. Choose another folder.")
 
 
+def require(out: Path) -> Manifest:
+    if (manifest := read(out)) is None:
+        raise SweepError(f"{out} holds no sweep")
+    return manifest
+
+
+def write(out: Path, manifest: Manifest) -> None:
+    long_last = sorted(manifest, key=lambda name: name in ("recipe", "design"))
+    with replacing(out / NAME) as file:
+        file.write(json.dumps({name: manifest[name] for name in long_last}, indent=2).encode())
+        file.write(b"\n")
+
+
 @contextmanager
-def claiming(out: Path) -> Iterator[Manifest | None]:
-    """Hold the folder, and give its manifest."""
-    read(out)  # a folder of something else is refused before a lock is put in it
+def claiming(out: Path, expected: Manifest | None) -> Iterator[None]:
+    """Hold the folder, which must still have the manifest that was read from it."""
     out.mkdir(parents=True, exist_ok=True)
     lock = filelock.FileLock(out / ".lock", blocking=False)
     try:
-        lock.acquire()
-    except filelock.Timeout:
-        raise SweepError(f"{out} is in use by another sweep.") from None
-    try:
-        yield read(out)
+        with suppress(filelock.Timeout):
+            lock.acquire()
+        if not lock.is_locked or read(out) != expected:
+            raise SweepError(f"{out} is in use by another sweep.")
+        yield
     finally:
         lock.release()
-
-
-def write(out: Path, stored: Manifest | None, wanted: Manifest) -> None:
-    if (updated := _updated(stored, wanted)) != stored:
-        with replacing(out / NAME) as file:
-            file.write(json.dumps(updated, indent=2).encode() + b"\n")
-
-
-def check(out: Path, stored: Manifest, wanted: Manifest) -> None:
-    if difference := next(_differences(stored, wanted), None):
-        raise SweepError(f"{out} {difference}. Choose another folder, or delete this one.")
-
-
-def _differences(stored: Manifest, wanted: Manifest) -> Iterator[str]:
-    other = "holds another experiment"
-    for name in _SETTINGS:
-        if stored[name] != wanted[name]:
-            yield f"{other}, with {name} {stored[name]!r} and not {wanted[name]!r}"
-    for path, content in wanted["inputs"].items():
-        if stored["inputs"].get(path, content) != content:
-            yield f"was made from {path}, which has since changed"
-    for name, values in wanted["parameters"].items():
-        if stored["parameters"].get(name, values) != values:
-            yield f"{other}, with other values of {name}"
-    if any(stored[name] != wanted[name] for name in ("design_hash", "columns")):
-        yield f"{other}, whose parameters were given in another order or other combinations"
-
-
-def _updated(stored: Manifest | None, wanted: Manifest) -> Manifest:
-    if stored is None:
-        return wanted
-    updated = stored | {name: wanted[name] for name in ("sources", "hashed_by")}
-    updated |= {"runs": max(stored["runs"], wanted["runs"])}
-    later = stored.get("resumed_with", [])
-    if wanted["versions"] not in (stored["versions"], *later):
-        updated["resumed_with"] = [*later, wanted["versions"]]
-    return updated
-
-
-def _versions() -> dict[str, str]:
-    versions = {"python": platform.python_version()}
-    for name in _LIBRARIES:
-        with suppress(metadata.PackageNotFoundError):  # a checkout need not be installed
-            versions[name] = metadata.version(name)
-    return versions
-
-
-def _as_json(entry: Entry) -> Entry:
-    return str(entry) if isinstance(entry, float) and not math.isfinite(entry) else entry

@@ -13,9 +13,7 @@ from experiments.storage.pieces import Pieces
 def read_table(out: str | os.PathLike[str], name: str = "runs") -> pd.DataFrame:
     """One of the tables in a sweep's folder, as far as the sweep has got."""
     folder = Path(out).expanduser()
-    stored = manifest.read(folder)
-    if stored is None:
-        raise SweepError(f"{out} holds no sweep")
+    stored = manifest.require(folder)
     names = ["runs", *stored["tables"]]
     if name not in names:
         raise SweepError(f"{out} has no table {name!r}; it has {', '.join(names)}")

@@ -50,11 +50,21 @@ class Store:
 
         return joined(each())
 
+    def has_all(self, runs: int) -> bool:
+        """Whether this many runs of every cell have succeeded."""
+        asked = [Span(cell, 0, runs) for cell in self.design.numbers]
+        return not without(asked, self.stored()) and not self.failed()
+
     def read(self, name: str, spans: list[Span]) -> pa.Table:
         """These runs' rows, as they will be once merged."""
+        return pa.concat_tables(self.batches(name, spans))
+
+    def batches(self, name: str, spans: list[Span]) -> Iterator[pa.Table]:
+        """As `read`, a part at a time. The first is empty, so there are always the columns."""
         rows, cells = self.tables[name].rows(), np.array([span.cell for span in spans], int)
-        batches = [(cells[:0], rows.schema.empty_table()), *rows.batches(spans)]
-        return pa.concat_tables(self._tabulator.keyed(cells[at], batch) for at, batch in batches)
+        yield self._tabulator.keyed(cells[:0], rows.schema.empty_table())
+        for places, batch in rows.batches(spans):
+            yield self._tabulator.keyed(cells[places], batch)
 
     def add(self, report: Report) -> None:
         self._held.extend(report)

@@ -1,5 +1,7 @@
 """Flags, typed values, experiment files and help."""
 
+import io
+import sys
 from decimal import Decimal
 from pathlib import Path
 
@@ -139,16 +141,26 @@ def test_help_lists_the_parameters_and_imports_nothing_slow(lab):
     assert imported.isdisjoint({"numba", "mesa", "pandas", "matplotlib"})
 
 
+@pytest.mark.parametrize("model", catalog())
+def test_help_can_be_redirected_on_windows(monkeypatch, model):
+    monkeypatch.setattr(sys, "stdout", file := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    with pytest.raises(SystemExit, match="0"):
+        main(["sweep", model, "--help"])
+    file.seek(0)
+    assert "outcomes:" in file.read()
+
+
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.name)
 def test_examples_run(lab, path):
-    assert main(["sweep", str(path), "--runs", "1", "--workers", "1", "--no-plots"]) == 0
+    fewer = ["--runs", "1", *(["--samples", "8"] if "samples" in path.read_text() else [])]
+    assert main(["sweep", str(path), *fewer, "--workers", "1", "--no-plots"]) == 0
     assert len(pd.read_csv(f"results/{path.stem}/summary.csv")) > 1
 
 
 def test_the_demonstration_says_where_its_plots_are(lab, capsys, monkeypatch):
     brief = {name: (*each[:2], 2) for name, each in demonstration.DEMONSTRATIONS.items()}
     monkeypatch.setattr(demonstration, "DEMONSTRATIONS", brief)
-    monkeypatch.setattr("experiments.plots.outcomes.MOST_FIGURES", 1)
+    monkeypatch.setattr("experiments.outputs.MOST_FIGURES", 1)
     Path("results/demonstration").mkdir(parents=True)
     assert main([]) == 0
     assert "demonstration-2" in capsys.readouterr().out

@@ -51,6 +51,27 @@ def test_it_opens_whole_and_goes_on(lab, performed, name):
     assert_same_as_fresh(lab, name, command)
 
 
+@pytest.mark.parametrize(
+    ("name", "more", "retyped"),
+    [
+        ("dogs", "--set repeats=4 --agent-class flaky:Flaky", False),
+        ("dogs", "--set repeats=4", True),
+        ("elections", "--set confidence=2 --runs 6", False),
+        ("learners", "--runs 3", False),
+    ],
+)
+def test_it_grows(lab, name, more, retyped):
+    start = f"{COMMANDS[name]} --out {name}" if retyped else name
+    assert lab.run(f"sweep {start} {more} {QUICKLY}") == 0
+    assert_same_as_fresh(lab, name, f"{COMMANDS[name]} {more}")
+
+
+def test_one_made_of_several_grids_is_worked_out_from_its_rows(lab, monkeypatch):
+    monkeypatch.setattr("experiments.storage.first_release.MOST_POINTS_FOR_A_CELL", 0)
+    assert lab.run(f"sweep elections --runs 5 {QUICKLY}") == 0
+    assert_same_as_fresh(lab, "elections", f"{COMMANDS['elections']} --runs 5")
+
+
 def test_one_whose_runs_no_longer_replay_opens_whole_and_takes_no_more(lab, capsys):
     [piece] = Path("elections/runs.parquet").iterdir()
     table = pq.read_table(piece)
@@ -60,5 +81,7 @@ def test_one_whose_runs_no_longer_replay_opens_whole_and_takes_no_more(lab, caps
     command = f"sweep {COMMANDS['elections']} {QUICKLY} --out elections"
     assert lab.run(f"{command} --runs 5") == 2
     assert "other values of winner" in capsys.readouterr().err
+    assert lab.run("sweep elections --csv --no-plots") == 0
+    assert pd.read_csv("elections/runs.csv").winner.tolist() == winners
     assert lab.run(command) == 0
     assert read_table("elections").winner.tolist() == winners

@@ -41,7 +41,6 @@ def refusal(lab, capsys):
     [
         ("--seed 2", "seed 1 and not 2"),
         ("--paired", "paired"),
-        ("--set repeats=3", "other values of repeats"),
         ("--set max_steps=9", "other values of max_steps"),
         ("--tables steps", "tables"),
         ("--agent-class dogs:Unlucky", "agent_class"),
@@ -56,7 +55,7 @@ def test_other_combinations_of_the_same_values(tmp_path):
     options = {"out": tmp_path, "workers": 1, "plots": False}
     sweep("pavlov", [{"repeats": 1, "max_steps": 1}, {"repeats": 2, "max_steps": 2}], **options)
     with pytest.raises(SweepError, match="other combinations"):
-        sweep("pavlov", {"repeats": [1, 2], "max_steps": [1, 2]}, **options)
+        sweep("pavlov", [{"repeats": 1, "max_steps": 2}, {"repeats": 2, "max_steps": 1}], **options)
 
 
 @pytest.mark.parametrize("path", ["signals.csv", "~/signals.csv"])

@@ -6,6 +6,7 @@ import math
 from pathlib import Path
 
 import matplotlib
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,10 +16,11 @@ from matplotlib.image import imread
 from scipy import stats
 
 from experiments import Between, sweep
-from experiments.plots import outcomes as plots
+from experiments.designs.recipe import Recipe
+from experiments.designs.sampling import Sampling
+from experiments.plots.cells import Estimates, draw_cells
 from experiments.plots.layout import choose_layout
-from experiments.running.experiment import Experiment
-from experiments.running.runner import carry_out
+from experiments.running.subject import find_model
 from experiments.statistics import mean_interval, wilson_interval
 
 seeded = settings(derandomize=True, deadline=None, max_examples=50)
@@ -88,6 +90,11 @@ def test_the_manifest_is_strict_json_with_every_parameter(tmp_path):
 EIGHT = range(1, 9)
 
 
+def design_of(model, grid, **sampling):
+    info = find_model(model)
+    return Recipe.of(grid, info.parameters, Sampling(**sampling)).design(info, 1, {})
+
+
 @pytest.mark.parametrize(
     ("grid", "kind", "axes", "series", "panels"),
     [
@@ -107,30 +114,38 @@ EIGHT = range(1, 9)
             *("heat_map", "max_steps repeats", "", "tamper"),
         ),
         ({"network": [f"1+2 2+{n}" for n in range(3, 50)]}, "ranking", "network", "", ""),
+        (
+            [
+                {"condition": "ring", "network": nx.cycle_graph(9), "max_steps": EIGHT},
+                {"condition": "star", "network": nx.star_graph(8), "max_steps": EIGHT},
+            ],
+            *("lines", "max_steps", "condition", ""),
+        ),
         ({"radius": Between(0.1, 0.2)}, "scatter", "radius", "", ""),
     ],
 )
-def test_the_plot_fits_the_design(tmp_path, monkeypatch, grid, kind, axes, series, panels):
-    monkeypatch.setattr(plots, "MOST_FIGURES", 1)
+def test_the_plot_fits_the_design(tmp_path, grid, kind, axes, series, panels):
     sampling = {"sample": "lhs", "samples": 5} if kind == "scatter" else {}
-    experiment = Experiment("election", grid, tmp_path, runs=2, seed=1, **sampling)
-    layout = choose_layout(experiment.design, experiment.sampled)
+    layout = choose_layout(design_of("election", grid, **sampling))
     roles = (layout.axes, layout.series, layout.panels)
     found = [" ".join(factor.name for factor in role) for role in roles]
     assert (layout.kind, *found) == (kind, axes, series, panels)
-    carry_out(experiment, workers=1)
+    sweep(
+        "election", grid, runs=2, seed=1, out=tmp_path, workers=1, outcome="ghost_won", **sampling
+    )
+    assert [path.name for path in tmp_path.glob("plots/*")] == ["ghost_won.png"]
     image = imread(tmp_path / "plots/ghost_won.png")
     assert (image[..., 2] > image[..., 0] + 0.03).any()  # something was drawn in colour
 
 
 def test_lines_and_heat_maps_put_each_mean_in_its_place(tmp_path):
-    for repeats, draw in (([2, 1], plots._lines), (EIGHT, plots._heat_map)):
+    for repeats in ([2, 1], EIGHT):
         grid = {"max_steps": range(9, 0, -1), "repeats": repeats}
-        experiment = Experiment("pavlov", grid, tmp_path / draw.__name__, runs=2, seed=1)
-        summary = carry_out(experiment, workers=1, plots=False)
-        estimates = plots._estimates(summary, "bell_response")
-        axes = draw(choose_layout(experiment.design), estimates).axes[0]
-        rows = pd.read_parquet(experiment.out / "runs.parquet")
+        out, design = tmp_path / str(len(repeats)), design_of("pavlov", grid)
+        rows = sweep("pavlov", grid, runs=2, seed=1, out=out, workers=1, plots=False)
+        outcome = design.info.outcomes["bell_response"]
+        estimates = Estimates.of(pd.read_csv(out / "summary.csv"), "bell_response", outcome)
+        axes = draw_cells(choose_layout(design), estimates).axes[0]
         means = rows.pivot_table("bell_response", "repeats", "max_steps").loc[list(repeats)]
         drawn = axes.images[0].get_array() if axes.images else [x.get_ydata() for x in axes.lines]
         np.testing.assert_allclose(drawn, means)

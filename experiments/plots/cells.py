@@ -1,24 +1,20 @@
-"""A sweep's plots: one figure for each of its most telling outcomes."""
+"""Draws an estimate for each cell of a design."""
 
 import math
 import textwrap
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 from matplotlib.axis import Axis
-from matplotlib.colors import Normalize
+from matplotlib.colors import CenteredNorm, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator
 
-from experiments.analysis.summary import Summary
-from experiments.designs.cells import Design
 from experiments.plots import style
-from experiments.plots.layout import Factor, Layout, caption, choose_layout, groups
-from experiments.storage.atomic import replacing
+from experiments.plots.layout import Factor, Layout, caption, groups
 from models.catalog import Outcome
 
-MOST_FIGURES = 4
 MOST_TICKS = 8
 
 
@@ -29,34 +25,32 @@ class Estimates(NamedTuple):
     mean: np.ndarray
     low: np.ndarray
     high: np.ndarray
+    is_difference: bool = False
+
+    @classmethod
+    def of(
+        cls, table: pd.DataFrame, name: str, outcome: Outcome, is_difference: bool = False
+    ) -> Self:
+        values = table[[f"{name}_{part}" for part in ("mean", "low", "high")]].to_numpy(float).T
+        values = np.where(np.isfinite(values), values, np.nan)
+        if outcome.kind != "number":
+            values = values.clip(-1 if is_difference else 0, 1)
+        mean, low, high = values
+        return cls(outcome, mean, low, high, is_difference)
 
     @property
     def is_share(self) -> bool:
         return self.outcome.kind in ("share", "rate")
 
-
-def draw_plots(summary: Summary, design: Design, folder: Path, sampled: bool = False) -> None:
-    layout = choose_layout(design, sampled)
-    fewest, most = summary.table["runs"].min(), summary.table["runs"].max()
-    runs = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
-    note = "one run in each cell" if most == 1 else f"mean of {runs} runs"
-    if most > 1 and layout.kind not in ("heat_map", "scatter"):
-        note += ", with 95% interval"
-    drawable = [
-        name for name in summary.outcomes if np.isfinite(summary.table[f"{name}_mean"]).any()
-    ]
-    for name in drawable[:MOST_FIGURES]:
-        with style.styled(), replacing(folder / f"{name}.png") as file:
-            figure = _DRAWERS[layout.kind](layout, _estimates(summary, name))
-            figure.suptitle(style.plain(f"{design.info.title}: {note}"), fontsize="medium")
-            figure.savefig(file, format="png")
+    @property
+    def title(self) -> str:
+        if not self.is_difference:
+            return self.outcome.title
+        return f"{self.outcome.title}\n(difference{', in points' if self.is_share else ''})"
 
 
-def _estimates(summary: Summary, name: str) -> Estimates:
-    outcome = summary.outcomes[name]
-    values = summary.table[[f"{name}_{part}" for part in ("mean", "low", "high")]].to_numpy().T
-    values = np.where(np.isfinite(values), values, np.nan)
-    return Estimates(outcome, *(values if outcome.kind == "number" else values.clip(0, 1)))
+def draw_cells(layout: Layout, estimates: Estimates) -> Figure:
+    return _DRAWERS[layout.kind](layout, estimates)
 
 
 def _lines(layout: Layout, estimates: Estimates) -> Figure:
@@ -79,7 +73,7 @@ def _lines(layout: Layout, estimates: Estimates) -> Figure:
                 axes.fill_between(x[along], estimates.low[along], estimates.high[along], **band)
             handles[style.plain(caption(layout.series, members[0]))] = line
         _format(axes.yaxis, estimates)
-    _label(figure, factor.title, estimates.outcome.title)
+    _label(figure, factor.title, estimates.title)
     if layout.series:
         figure.legend(handles.values(), handles, loc="outside right center")
         figure.set_figwidth(figure.get_figwidth() + 0.8 + 0.085 * max(map(len, handles)))
@@ -89,15 +83,20 @@ def _lines(layout: Layout, estimates: Estimates) -> Figure:
 def _heat_map(layout: Layout, estimates: Estimates) -> Figure:
     figure, panels = _panels(layout, range(len(estimates.mean)))
     columns, rows = (_ranks(factor) for factor in layout.axes)
-    scale = Normalize(np.nanmin(estimates.mean), np.nanmax(estimates.mean))
+    scale: dict[str, Any] = {
+        "norm": Normalize(np.nanmin(estimates.mean), np.nanmax(estimates.mean))
+    }
+    if estimates.is_difference:
+        reach = np.nanmax(abs(estimates.mean)) or 1
+        scale = {"norm": CenteredNorm(halfrange=reach), "cmap": style.SIGNED_COLOR_MAP}
     for axes, cells in panels:
         values = np.full((rows.max() + 1, columns.max() + 1), np.nan)
         values[rows[cells], columns[cells]] = estimates.mean[cells]
-        image = axes.imshow(values, origin="lower", aspect="auto", norm=scale, interpolation="none")
+        image = axes.imshow(values, origin="lower", aspect="auto", interpolation="none", **scale)
         axes.grid(visible=False)
         for factor, axis in zip(layout.axes, (axes.xaxis, axes.yaxis), strict=True):
             _name_levels(factor, axis)
-    bar = figure.colorbar(image, ax=figure.axes, label=style.plain(estimates.outcome.title))
+    bar = figure.colorbar(image, ax=figure.axes, label=style.plain(estimates.title))
     _format(bar.ax.yaxis, estimates)
     _label(figure, layout.axes[0].title, layout.axes[1].title, len(panels))
     return figure
@@ -113,7 +112,7 @@ def _dots(layout: Layout, estimates: Estimates) -> Figure:
     axes.hlines(cells, estimates.low, estimates.high, color=style.BLUE)
     axes.plot(estimates.mean, cells, "o", markersize=6)
     axes.set_yticks(cells, map(style.plain, labels))
-    axes.set(ylim=(len(cells) - 0.5, -0.5), xlabel=style.plain(estimates.outcome.title))
+    axes.set(ylim=(len(cells) - 0.5, -0.5), xlabel=style.plain(estimates.title))
     _format(axes.xaxis, estimates)
     return figure
 
@@ -128,7 +127,7 @@ def _ranking(layout: Layout, estimates: Estimates) -> Figure:
     axes.plot(ranks, estimates.mean[order], ".")
     _format(axes.yaxis, estimates)
     names = ", ".join(factor.name for factor in layout.axes)
-    _label(figure, f"Cells ({names}), from highest to lowest", estimates.outcome.title)
+    _label(figure, f"Cells ({names}), from highest to lowest", estimates.title)
     return figure
 
 
@@ -140,7 +139,7 @@ def _scatter(layout: Layout, estimates: Estimates) -> Figure:
         axes.scatter(x, estimates.mean, s=size, alpha=0.7, linewidths=0)
         axes.set_xlabel(factor.title)
         _format(axes.yaxis, estimates)
-    figure.supylabel(style.plain(estimates.outcome.title), fontsize="medium")
+    figure.supylabel(style.plain(estimates.title), fontsize="medium")
     return figure
 
 
@@ -216,4 +215,7 @@ def _name_levels(factor: Factor, axis: Axis) -> None:
 
 def _format(axis: Axis, estimates: Estimates) -> None:
     if estimates.is_share:
-        style.as_percent(axis)
+        style.as_percent(axis, "" if estimates.is_difference else "%")
+    if estimates.is_difference:
+        zero = axis.axes.axhline if axis is axis.axes.yaxis else axis.axes.axvline
+        zero(0, color=style.GREY, linewidth=1)
