@@ -19,7 +19,7 @@ from files.headers import (
     named_ends,
     without_titles,
 )
-from files.numbers import MISSING, each_is
+from files.numbers import DATE, MISSING, NUMBER, each_is
 from files.records import ColumnChoice
 from files.rows import TEXT, Rows, Table, matches, plain
 from files.source import FileError, listed
@@ -147,7 +147,7 @@ def _with_value(table: Table, source: int, target: int) -> Columns:
 def _starts_with_times(body: Rows) -> bool:
     """Whether the second column's labels come again in the third, far more than in the first."""
     times, ones, others = (body[:SAMPLE].column(index).to_pylist() for index in range(3))
-    if len(set(times)) < 2 or not each_is(times, r"\d[-\d/:., TZ]*").all():
+    if len(set(times)) < 2 or not each_is(times, f"{NUMBER}|{DATE}").all():
         return False
     if any(map(str.__eq__, ones, others)):  # nobody meets themselves
         return False
@@ -156,12 +156,8 @@ def _starts_with_times(body: Rows) -> bool:
         return len(set(ones) & set(column)) / len(set(ones) | set(column))
 
     in_order = times == sorted(times, key=lambda time: (len(time), time))
-    if (
-        in_order
-        and not overlap(times)
-        and all(re.fullmatch(r"1\d{9}|.*\d[-/:]\d.*", t) for t in times)
-    ):
-        return not each_is(ones, r"\d{9,}").any()  # seconds since 1970, dates or times of day
+    if each_is(times, rf"1\d{{9}}|{DATE}").all() and not overlap(times):  # or seconds since 1970
+        return in_order and not each_is(ones, rf"\d{{9,}}|{DATE}").any()
     return overlap(others) > 2 * overlap(times) and (in_order or overlap(others) >= 0.5)
 
 

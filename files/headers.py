@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from files.numbers import NUMBER, each_is
+from files.numbers import DATE, NUMBER, each_is
 from files.rows import TEXT, Rows, Table, matches, plain
 from files.source import FileError
 from files.weights import DASH, SIGN_NAMES, WEIGHT, WEIGHT_NAMES, named
@@ -76,7 +76,7 @@ def commented_header(rows: Rows) -> list[str]:
     """The comment just above the rows as their headings, if it has one for each column."""
     for comment in rows.comments[-1:]:
         for marks in r"\s*[,;|\t]\s*", r"[,;|\s]+":
-            header = re.split(marks, comment.strip("#% \t"))
+            header = re.split(marks, comment.strip("#% \t").rstrip(",;"))
             if comment.startswith("#\t") and len(header) == rows.widths[0] - 1:
                 header.insert(0, "")  # the mark heads a column of row numbers
             if len(header) == rows.widths[0]:
@@ -89,10 +89,8 @@ def as_table(rows: Rows) -> Table:
     row, body = rows.row(0), rows[1:]
     if not holds_a_value(Table(row, body)):
         numeric = [
-            len(body) > 0
-            and not re.search(r"\d", heading)
-            and matches(body[:SAMPLE].column(index), rf"{WEIGHT}|\d[-\d/:. TZ]*").all()
-            for index, heading in enumerate(row[:10])
+            len(body) > 0 and matches(body.column(index), f"{WEIGHT}|{DATE}").all()
+            for index in range(min(len(row), 10))
         ]
         known = has_weight_name(row) or plain(row[0]) in ("id", "node", "nodeid")
         if known or all(numeric[:2]) or (len(row) > 2 and any(numeric)):
@@ -103,7 +101,7 @@ def as_table(rows: Rows) -> Table:
 def holds_a_value(table: Table, ends: tuple[int, ...] = (0, 1)) -> bool:
     """Whether a would-be header has a number, or a sign with others below it, as a link would."""
     header, body = table
-    if each_is(header, rf"{NUMBER}|\+|{DASH}").any():
+    if each_is(header, rf"{NUMBER}|{DATE}|\+|{DASH}").any():
         return True
     below = body.row(0) if len(body) else header
     return any(

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from files.rows import TEXT, matches
 
 NUMBER = r"[-+−–]?(?:(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[-+]?[0-9]+)?|inf|infinity)\s?%?"
+DATE = r"\d+[-/:]\d+[-\d/:.+ TZ]*|\d+\.\d+\.\d{4}[\d: ]*"  # or a time of day
 MISSING = r"|na|n/a|#n/a|nan|null|none|\."
 
 

@@ -12,11 +12,11 @@ import pyarrow.compute as pc
 
 from files.elections import Election, Order, check_election
 from files.headers import commented_header, count_titles
-from files.numbers import MISSING, each_is
+from files.numbers import MISSING, NUMBER, each_is, to_numbers
 from files.rows import Rows, Table, matches, plain
 from files.source import FileError, quoted
 
-RANK = r"(\d{1,12})(?:st|nd|rd|th|[.,]0*)?"
+RANK = rf"{NUMBER}|\d+(?:st|nd|rd|th)"
 UNRANKED = f"{MISSING}|-|skipped|undervote"
 CHOICE = re.compile(
     r"(?:choice|rank|pref|preference)(\d+)|(\d+)(?:st|nd|rd|th)(?:choice|preference)?"
@@ -62,6 +62,7 @@ def read_rank_table(rows: Rows, max_candidates: int) -> Election:
     for row, count in tally.items():
         ranked = sorted(np.flatnonzero(row).tolist(), key=row.__getitem__)
         voters[tuple(tuple(tied) for _, tied in groupby(ranked, row.__getitem__))] += count
+    del voters[()]  # a blank ballot is no vote
     return Election(dict(enumerate(names)), voters)
 
 
@@ -107,16 +108,13 @@ def _in_order(name: str) -> tuple[int, str]:
 def _numbers(table: Table, index: int, low: int, high: int) -> np.ndarray:
     """A column of whole numbers, with 0 for a candidate who is not ranked."""
     cells = table.body.column(index)
-    readable = matches(cells, RANK)
-    digits = pc.replace_substring_regex(pc.if_else(readable, cells, "0"), r"\D.*", "")
-    numbers = digits.cast(pa.int64()).to_numpy()
-    sound = np.where(
-        readable, (low <= numbers) & (numbers <= high), matches(cells, UNRANKED) & bool(low)
-    )
+    numbers = to_numbers(pc.replace_substring_regex(cells, "(?i)(st|nd|rd|th)$", ""))
+    sound = (low <= numbers) & (numbers <= high) & (numbers == numbers.round())
+    sound |= matches(cells, UNRANKED) & bool(low)
     for row in np.flatnonzero(~sound)[:1]:
         raise FileError(
             f"{quoted(cells[row].as_py())} under {quoted(table.header[index])} is not a whole "
             f"number from {low} to {high:,}; correct it, or delete a column that is no candidate's",
             table.body.line(row),
         )
-    return numbers
+    return np.nan_to_num(numbers).astype(np.int64)

@@ -10,16 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from files.headers import SAMPLE, could_be_labels
-from files.numbers import MISSING
+from files.numbers import MISSING, to_numbers
 from files.rows import TEXT, Rows, Table, matches, plain
 from files.source import counted, listed, quoted
-from files.weights import MOST_SEARCHED, NO, OPPONENT, SIGN_WORD, WEIGHT, YES
+from files.weights import MOST_SEARCHED, NO, OPPONENT, SIGN_WORD, YES
 
 NOMINATION = f"{SIGN_WORD}|alter|target|nom|nominee|nomination|choice|pick|peer|partner|contact"
 ORDINAL = r"\d+(st|nd|rd|th)?|first|second|third|fourth|fifth|best|close(st)?|(id|name)$"
 NO_ANSWER = r"na|n/a|#n/a|nan|null|none|nobody|no one|[-.?]"
 NO_ANSWER_CODE = r"0|-\d+|9{2,}"
-UNLINKED = f"0([.,]0*)?|{NO}"
 
 
 class Answers(NamedTuple):
@@ -67,13 +66,16 @@ def find_tie_column(table: Table, ends: tuple[int, int]) -> int | None:
     binary, graded = [], []
     for index, heading in enumerate(table.header[:MOST_SEARCHED]):
         if heading and index not in ends:
-            distinct = body.column(index).unique()
-            unlinked = matches(distinct, f"{UNLINKED}|{MISSING}")
-            linked = matches(distinct, f"1([.,]0*)?|{YES}")
-            if linked.any() and unlinked.any() and (linked | unlinked).all():
+            encoded = body.column(index).dictionary_encode()
+            distinct, numbers = encoded.dictionary, to_numbers(encoded.dictionary)
+            zero, one = (
+                (numbers == 0) | matches(distinct, NO),
+                (numbers == 1) | matches(distinct, YES),
+            )
+            if one.any() and not one.all() and (one | zero | matches(distinct, MISSING)).all():
                 binary.append(index)
-            elif matches(distinct, f"{WEIGHT}|{MISSING}").all():
-                graded += [index] * int(matches(body.column(index), UNLINKED).sum() > 1)
+            elif zero[encoded.indices].sum() > 1:
+                graded.append(index)
     if not binary and not graded:
         return None
     listed_, possible, within_groups = _count_pairs(body, ends)
@@ -97,6 +99,9 @@ def read_answers(table: Table, source: int, targets: tuple[int, ...]) -> Answers
         wanted = np.isin(columns, (source, *targets))
         rows, columns = rows[wanted], columns[wanted]
         named = pc.if_else(columns == source, "", cells.filter(wanted))
+    # pandas writes 7 as 7.0 in a column that has a blank.
+    if pc.any(pc.equal(named, "")).as_py() and not matches(body.column(source), r"\d+\.0").any():
+        named = pc.replace_substring_regex(named, r"^(\d+)\.0$", r"\1")
     signs = _signs(table, targets)
     return Answers(rows, named, None if signs is None else np.array(signs)[columns], ())
 

@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from files.headers import commented_header, count_titles
-from files.numbers import MISSING, NUMBER, to_numbers
+from files.numbers import MISSING, NUMBER, each_is, to_numbers
 from files.rows import TEXT, Rows, matches, plain
 from files.sheets import read_rows
 from files.source import FileError, FilePath, as_seen, listed, quoted, reading
@@ -101,11 +101,9 @@ def _from_rows(rows: Rows, keys: set[str]) -> tuple[list[str], pd.DataFrame, np.
     if start is None or any(row[0] in keys for row in rows[:start].top()):
         start = count_titles(rows)
     header, body = rows.row(start), rows[start + 1 :]
-    if (
-        (commented := commented_header(rows))
-        and not keys.isdisjoint(rows.row(0))
-        and not _label_columns(header, LABEL_NAMES)
-    ):
+    commented = commented_header(rows)
+    names_labels = _label_columns(commented, (*LABEL_NAMES, *OTHER_LABEL_NAMES, "index"))
+    if names_labels and _header_row(rows) is None and each_is(rows.row(0), NUMBER).any():
         header, body = commented, rows
     if header[0] in keys and not _label_columns(header, LABEL_NAMES):
         raise FileError("there is no header; add one, such as node,mean,sd", rows.line(start))

@@ -71,7 +71,7 @@ def test_a_callers_own_limit_on_candidates(tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
-        "ballot,Ann,Bo,Cy\n1,1,2,3\n2,1,2,3\n3,,1,\n",
+        "ballot,Ann,Bo,Cy\n1,1,2,3\n2,1,2,3\n3,,1,\n4,,,\n",
         "Our vote\n\nAnn;Bo;Cy;Note\n1;2;3;late\n1.0;2.0;3.0\nNA;1;-\n",
         "Count,Ann,Bo,Cy\n2,1,2,3\n1,,2,\n",
         "Timestamp,Rank [Ann],Rank [Bo],Rank [Cy]\n9:00,1st,2nd,3rd\n9:01,1st,2nd,3rd\n9:02,,1st,",

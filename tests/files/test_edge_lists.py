@@ -64,6 +64,7 @@ def test_saved_forms_give_the_clean_network(form, save, summary):
         ("source,target,time\na,b,5\nb,c,0\n", {"a b", "b c"}),
         ("person,friend\na,b\n", {"a b"}),
         ("left,right\n1,2\n", {"1 2"}),
+        ("col1,col2\n1,2\n", {"1 2"}),
         ("node1,node2\na,b\n", {"a b"}),
         ("node1,node2\nnode3,node4\n", {"node1 node2", "node3 node4"}),
         ("a,b\nu,v\nb,c\n", {"a b", "u v", "b c"}),

@@ -8,6 +8,7 @@ from networks import load_network, load_network_with_report
     [
         ("pupil,friend1,friend2\n1,2,3\n2,1,4\n3,1,4\n", "1234", {"1 2", "1 3", "2 4", "3 4"}),
         ("id,pick_1,pick_2,pick_3\na,b,,c\nb,NA,-\nd", "abcd", {"a b", "a c"}),
+        ("id,friend1,friend2\n1,2,3.0\n2,1,\n", "123", {"1 2", "1 3"}),
         ("id,friend1,friend2\n1,2,0\n2,-9,99\n3,1,0\n", "123", {"1 2", "1 3"}),
         ("Class 5\nyear,name,First choice,Second choice\n7,a,b,c\n8,b,a,\n", "abc", {"a b", "a c"}),
         ("name,friend,friend 2\na,b,c\nb,a,\n", "abc", {"a b", "a c"}),
