@@ -24,7 +24,7 @@ from files.records import ColumnChoice
 from files.rows import TEXT, Rows, Table, matches, plain
 from files.source import FileError, listed
 from files.surveys import find_nominations, find_tie_column
-from files.weights import WEIGHT, find_value
+from files.weights import MOST_SEARCHED, WEIGHT, find_value
 
 
 class Columns(NamedTuple):
@@ -32,6 +32,12 @@ class Columns(NamedTuple):
     source: int
     targets: tuple[int, ...]  # a survey has one for each nomination
     value: int | None = None
+
+    @property
+    def is_survey(self) -> bool:
+        """Whether there are headings, other than those such as source that programs write."""
+        headings = self.table.header[self.source : self.source + 1]
+        return bool(headings) and (len(self.targets) > 1 or not is_edge_list(headings[0]))
 
 
 def chosen_columns(rows: Rows, choice: ColumnChoice) -> Columns:
@@ -42,9 +48,8 @@ def chosen_columns(rows: Rows, choice: ColumnChoice) -> Columns:
     if whole and (table := find_header(rows, whole) or find_header(rows, parts)):
         return resolve(table, choice)
     found = named_ends(rows, settled=True)
-    return resolve(
-        found[0] if found else as_table(without_titles(rows, count_titles(rows))), choice
-    )
+    table = found[0] if found else as_table(without_titles(rows, count_titles(rows)))
+    return resolve(table, choice)
 
 
 def resolve(table: Table, choice: ColumnChoice) -> Columns:
@@ -83,9 +88,14 @@ def named_columns(rows: Rows) -> Columns | None:
     if not (found := named_ends(rows)):
         return None
     table, ends = found
-    if not is_edge_list(table.header[ends[0]]) and (survey := find_nominations(table)):
+    if survey := find_nominations(table, ends[1]):
         return Columns(table, *survey)
-    return _with_value(table, *ends)
+    columns = _with_value(table, *ends)
+    if columns.is_survey and (third := _more_people(table, ends)) is not None:
+        first, *rest = sorted((*ends, third))
+        choices = {(first, table.name(*rest)): "if the first names the others", ends: "if not"}
+        raise table.ask("three columns hold the same people", choices)
+    return columns
 
 
 def unnamed_columns(rows: Rows) -> Columns:
@@ -122,13 +132,13 @@ def _under_no_header(rows: Rows) -> Columns:
     try:
         rows.check_widths(width)
     except FileError as error:
-        raise table.ask(
-            error.cause, {(0, "1+"): "if it is an adjacency list"}, error.line
-        ) from None
+        as_lists = {(0, "1+"): "if it is an adjacency list"}
+        raise table.ask(error.cause, as_lists, error.line) from None
     if width > 4 or (width == 4 and matches(rows[:4].block(0, 4), "-?[01]").all()):
         doubt = f"there are {width} columns and no header, and they do not make a square matrix"
         raise table.ask(doubt, _likely(table))
-    if width > 2 and matches(rows[:SAMPLE].column(2), f"{WEIGHT}|{MISSING}").mean() < 0.5:
+    third = rows[:SAMPLE].column(2)
+    if 2 * matches(third, WEIGHT).sum() < (~matches(third, MISSING)).sum():
         shown = headed if may_be_header else table
         raise shown.ask("cannot tell which of the columns hold a link's two ends", _likely(shown))
     if may_be_header:
@@ -142,6 +152,18 @@ def _with_value(table: Table, source: int, target: int) -> Columns:
     if value is None:
         value = find_tie_column(table, (source, target))
     return Columns(table, source, (target,), value)
+
+
+def _more_people(table: Table, ends: tuple[int, int]) -> int | None:
+    """A further column of names, most of which are also at an end."""
+    sample = table.body[:SAMPLE]
+    people = pa.concat_arrays([sample.column(end) for end in ends])
+    for index in range(min(table.width, MOST_SEARCHED)):
+        cells = sample.column(index)
+        names = cells.filter(~matches(cells, f"{WEIGHT}|{MISSING}"))
+        if index not in ends and 2 * len(names.filter(pc.is_in(names, people))) > len(names):
+            return index
+    return None
 
 
 def _starts_with_times(body: Rows) -> bool:
@@ -158,16 +180,18 @@ def _starts_with_times(body: Rows) -> bool:
     in_order = times == sorted(times, key=lambda time: (len(time), time))
     if each_is(times, rf"1\d{{9}}|{DATE}").all() and not overlap(times):  # or seconds since 1970
         return in_order and not each_is(ones, rf"\d{{9,}}|{DATE}").any()
-    return overlap(others) > 2 * overlap(times) and (in_order or overlap(others) >= 0.5)
+    return overlap(others) > max(2 * overlap(times), 0.15 if in_order else 0.5)
 
 
 def _stands_apart(table: Table) -> bool:
     """Whether two would-be headings are unlike the labels below, and are never among them."""
     headings = table.header[:2]
-    if len(headings) < 2 or not len(table.body) or re.search(r"\d", "".join(headings)):
-        return False
     labels = table.body.block(0, 2)
-    if pc.any(pc.is_in(labels, pa.array(headings, TEXT))).as_py():
+    if len(headings) < 2 or pc.any(pc.is_in(labels, pa.array(headings, TEXT))).as_py():
+        return False
+    if not len(labels) or (
+        re.search(r"\d", "".join(headings)) and matches(labels, r".*\d.*").any()
+    ):
         return False
     recased = "".join(headings).islower() and not pc.any(pc.utf8_is_lower(labels)).as_py()
     return recased or len(labels.unique()) < len(labels)

@@ -20,8 +20,7 @@ DELIMITERS = "\t;,|"  # on a tie the earlier wins, since commas also turn up ins
 COMMENT = r"\s*[#%]+(\s.*|[-=*]{2}.*)?"
 SPACED_HEADER = re.compile(r" *(source +target|from +to)( +\w+)* *", re.IGNORECASE)
 SPACED_NUMBERS = re.compile(r"[-+.\d\s]*")
-SPACED_COMMA_NUMBERS = re.compile(r"[-+]?\d+(,\d+)?( +[-+]?\d+(,\d+)?){2,}")
-SPACED_DECIMAL_COMMA = re.compile(r"^([^\s,]+ +[^\s,]+)((?: +[-+]?\d+(?:,\d+)?)+)$")
+DECIMAL_COMMA = re.compile(r"(?<!\S)[-+]?\d+,\d+(?!\S)")
 
 
 def split_text(text: str, max_rows: int) -> Rows:
@@ -62,9 +61,8 @@ def _delimiter(sample: list[str]) -> str:
     bare = [re.sub(r'"[^"]*"', "q", line[:10_000]).strip(" ") for line in sample]
     if all(map(SPACED_NUMBERS.fullmatch, bare)) and any(re.search(r"\d +\S", s) for s in bare):
         return " "  # numbers parted by a mix of spaces and tabs
-    if all(map(SPACED_COMMA_NUMBERS.fullmatch, bare)):
-        return " "  # a matrix with decimal commas
-    if not any("," in SPACED_DECIMAL_COMMA.sub(r"\1", line) for line in bare):
+    # Among spaces, commas that are all within numbers are decimal commas.
+    if not any("," in (DECIMAL_COMMA.sub("", line) if " " in line else line) for line in bare):
         bare = [line.replace(",", ".") for line in bare]
     # A lone word, such as a person who names nobody, says nothing if other lines do.
     if len(parted := [line for line in bare if re.search(f"[ {DELIMITERS}]", line)]) > 1:

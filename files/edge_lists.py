@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from files.answers import read_answers
 from files.columns import Columns
 from files.delimited import split_text
-from files.headers import is_edge_list
+from files.headers import has_weight_name
 from files.numbers import NUMBER, as_number, each_is
 from files.records import Limits, Records, Request
 from files.rows import TEXT, Rows, Table, matches, plain
 from files.source import FileError, counted, listed, quoted
-from files.surveys import read_answers, split_names, without_non_answers
-from files.weights import SIGN_NAMES, WEIGHT_NAMES, Values, named, read_values
+from files.surveys import is_flag, signs_of
+from files.weights import Values, read_values
 
 MOST_ATTRIBUTES = 1_000
 
@@ -33,53 +33,36 @@ class Declared(NamedTuple):
 
 def read_edge_list(columns: Columns, request: Request, vertices: Table | None = None) -> Records:
     """`vertices` is NodeXL's table of the nodes, with their attributes."""
-    table, source, targets, value = columns
-    body, limits = table.body, request.limits
+    table, source, targets, _ = columns
+    body, limits, settled = table.body, request.limits, request.columns is not None
     declared = _declared(body, limits)
     if not len(body):
         raise FileError("there are no links below the header; check that it was saved in full")
     people = body.column(source)
-    answers = read_answers(table, source, targets)
-    _check_rows(columns, people, answers.named, settled=request.columns is not None)
-    if table.header:
-        answers = split_names(answers, table, (source, targets[0]), request.columns is not None)
-    if value is None:  # a row with a value is a link, whatever its target is called
-        answers = without_non_answers(
-            answers, people, coded=len(targets) > 1 and bool(table.header)
-        )
-    is_link = pc.not_equal(answers.named, "").to_numpy(zero_copy_only=False)
+    _check_rows(columns, people, settled)
+    answers = read_answers(columns, people, settled)
+    is_link = np.array(pc.not_equal(answers.named, ""))
     rows = answers.rows[is_link]
     limits.check(links=len(rows))
 
-    # Nodes are numbered in the order declared, and then in order of first appearance.
-    roster = (vertices, list(map(plain, vertices.header)).index("vertex")) if vertices else None
-    labels, first, second = _number_nodes(
-        roster[0].body.column(roster[1]) if roster else declared.nodes,
-        people.take(answers.rows),
-        answers.named,
-    )
+    vertex = list(map(plain, vertices.header)).index("vertex") if vertices else 0
+    listed_first = vertices.body.column(vertex) if vertices else declared.nodes
+    labels, first, second = _number_nodes(listed_first, people.take(answers.rows), answers.named)
     limits.check(nodes=len(labels))
     records = Records("an edge list", labels.to_pylist(), first[is_link], second[is_link])
     records.mutual = declared.mutual or _mutual(table)[rows]
     records.notes = body.notes + answers.notes
-    if len(targets) > 1:
-        records.kind = "a row per node"
-        if answers.signs is not None:
-            records.values = Values(answers.signs[is_link], True, False)
-        roster = table, source
-    else:
-        # Beside every pair, and not under the name of a weight, a blank is no link.
-        weighs = not table.header or named(table.header, SIGN_NAMES + WEIGHT_NAMES) is not None
-        linked = Table(table.header, body[rows])
-        values, notes = read_values(
-            linked, (source, *targets), value, request.weighted, np.nan if weighs else 0
-        )
+    if len(targets) == 1:
+        values, notes = _read_values(columns, rows, request.weighted)
         records.values = values._replace(are_signs=values.are_signs or declared.signed)
         records.notes += notes
-    if not table.header and not each_is(body.row(0)[:2], NUMBER).all() and len(targets) == 1:
-        records.notes += (f"found no header, so took {listed(body.row(0)[:2])} as a link",)
-    if roster:
-        _describe_nodes(records, *roster, skipped=() if vertices else targets)
+    else:
+        records.kind = "a survey" if table.header else "an adjacency list"
+        if signs := signs_of(table, targets):
+            records.values = Values(np.array(signs)[answers.columns[is_link]], True, False)
+        _describe_nodes(records, table, source, skipped=targets)
+    if vertices:
+        _describe_nodes(records, vertices, vertex, skipped=())
     return records
 
 
@@ -90,8 +73,7 @@ def read_adjacency_list(text: str, request: Request) -> Records:
     text = re.sub(r"\A#.*", "", text)  # networkx leaves no space after its first mark
     rows = split_text(re.sub(r"(?m)^(\S+):(?=\s|$)", r"\1", text), request.limits.rows)
     targets = tuple(range(1, max(3, rows.widths.max())))
-    records = read_edge_list(Columns(Table([], rows), 0, targets), request)
-    return replace(records, kind="an adjacency list")
+    return read_edge_list(Columns(Table([], rows), 0, targets), request._replace(columns="0,1+"))
 
 
 def networkx_table(text: str, max_rows: int) -> Table | None:
@@ -112,6 +94,22 @@ def networkx_table(text: str, max_rows: int) -> Table | None:
 
     text = re.sub(r"[ \t,]\{[^{\n]*\}$", cells, text, flags=re.MULTILINE)
     return Table(["source", "target", *patterns], split_text(text, max_rows))
+
+
+def _read_values(
+    columns: Columns, rows: np.ndarray, weighted: bool
+) -> tuple[Values, tuple[str, ...]]:
+    """The values on these rows, and notes on what was passed over."""
+    (header, body), source, targets, value = columns
+    # Under a heading such as tie, a blank among ones is no link. A weight may not be left out.
+    unnamed = header and not has_weight_name(header)
+    missing = 0 if unnamed and value is not None and is_flag(body.column(value)) else np.nan
+    linked = Table(header, body[rows])
+    values, notes = read_values(linked, (source, *targets), value, weighted, missing)
+    ends = [body[:1].column(end)[0].as_py() for end in (source, *targets)]
+    if not header and not each_is(ends, NUMBER).all():
+        notes += (f"found no header, so took {listed(ends)} as a link",)
+    return values, notes
 
 
 def _declared(body: Rows, limits: Limits) -> Declared:
@@ -140,22 +138,21 @@ def _declared(body: Rows, limits: Limits) -> Declared:
     )
 
 
-def _check_rows(columns: Columns, sources: pa.Array, named: pa.Array, settled: bool) -> None:
+def _check_rows(columns: Columns, sources: pa.Array, settled: bool) -> None:
     (header, body), source, targets, _ = columns
-    # In a survey, a person may name nobody.
-    is_survey = settled or len(targets) > 1 or (header and not is_edge_list(header[source]))
+    named = body.column(targets[0])
     lacking = pc.equal(sources, "")
-    for index in np.flatnonzero(lacking if is_survey else pc.or_(lacking, pc.equal(named, "")))[:1]:
+    if not (settled or columns.is_survey):  # where a person may name nobody
+        lacking = pc.or_(lacking, pc.equal(named, ""))
+    for index in np.flatnonzero(lacking)[:1]:
         raise FileError(
             f"{quoted(' '.join(body.row(index)).strip())} lacks one end of a link; complete or "
             "delete the line (to list a node with no links, link it to itself)",
             body.line(index),
         )
     if header:
-        again = np.flatnonzero(pc.equal(sources, header[source]))
-        for index in again[np.array(pc.equal(body[again].column(targets[0]), header[targets[0]]))][
-            :1
-        ]:
+        again = pc.and_(pc.equal(sources, header[source]), pc.equal(named, header[targets[0]]))
+        for index in np.flatnonzero(again)[:1]:
             raise FileError(
                 "the header comes again, as if a second network starts here; save each in a "
                 "file of its own, or delete this line if they are one",
@@ -179,7 +176,10 @@ def _check_rows(columns: Columns, sources: pa.Array, named: pa.Array, settled: b
 def _number_nodes(
     declared: pa.Array | int, sources: pa.Array, targets: pa.Array
 ) -> tuple[pa.Array, np.ndarray, np.ndarray]:
-    """The labels, and the numbers of both ends. A count declares the labels from 1 up to it."""
+    """The labels, as declared and then as they first appear, and the numbers of both ends.
+
+    A count declares the labels from 1 up to it, if there are no others.
+    """
     interleaved = np.arange(2 * len(sources)).reshape(2, -1).T.ravel()
     encoded = pa.concat_arrays([sources, targets]).take(interleaved).dictionary_encode()
     seen = encoded.dictionary

@@ -15,7 +15,7 @@ from files.numbers import MISSING, NUMBER, each_is, to_numbers
 from files.records import Limits, Records, Request
 from files.rows import Rows, matches
 from files.source import FileError, counted, listed
-from files.weights import NO_VALUES, WEIGHT, Values, to_values
+from files.weights import NO_VALUES, WEIGHT, YES, Values, to_values
 
 # With this many columns of numbers, a square table cannot be an edge list.
 WIDE = 5
@@ -42,7 +42,9 @@ def find_matrix(rows: Rows) -> Matrix | None:
         clear = cornerless or size >= WIDE or not each_is(top[:1], NUMBER)[0]
         distinct = len(set(heads)) == len(heads) or not each_is(heads, NUMBER).all()
         # An adjacency list's first row names later rows too, but its cells are labels.
-        valued = 2 * each_is(below.row(0)[1:], f"{WEIGHT}|{MISSING}|x").sum() >= below.widths[0] - 1
+        valued = (
+            2 * each_is(below.row(0)[1:], f"{WEIGHT}|{MISSING}|{YES}").sum() >= below.widths[0] - 1
+        )
         if not top[0] or (clear and distinct and valued and shared >= max(2, len(names) / 2)):
             return Matrix(below, 1, below.column(0).to_pylist(), heads)
     serial = [str(number) for number in range(size + 1)]

@@ -21,18 +21,19 @@ ALLY = (
 DASH = "[-−–]"
 OPPONENT = (
     f"{DASH}|opponents?|enemy|enemies|enmity|foes?|rival(?:s|ry)?|hostil(?:e|ity)|unfriendly"
-    "|negative|neg|(?:dislike|hate|[dm]istrust|disagree|oppose)[sd]?"
+    "|adversary|against|conflict|bad|negative|neg|(?:dislike|hate|[dm]istrust|disagree|oppose)[sd]?"
 )
 SIGN_WORD = f"{ALLY}|{OPPONENT}"
-YES, NO = "true|yes", "false|no"
-WEIGHT = f"{NUMBER}|{SIGN_WORD}|{YES}|{NO}"
+YES, NO = "true|yes|y|x", "false|no|n"
+WEIGHT = f"{NUMBER}|{SIGN_WORD}|true|false|yes|no"  # a single letter is likelier a label
 
 # Names under which a link's sign or weight is found. Of several, the earliest is used.
 SIGN_NAMES = ("sign", "signs", "polarity")
 WEIGHT_NAMES = ("weight", "weights", "rating", "value", "score", "strength")
 # Under these headings, two or three words that we do not know may well be signs.
 RELATION = (
-    "relation|sentiment|valence|attitude|feeling|stance|affect|^(tie|link|edge)?(type|kind)?$"
+    "relation|sentiment|valence|attitude|feel|^(stance|affect|opinion|rel)$"
+    "|^(tie|link|edge)?(type|kind)?$"
 )
 MOST_SEARCHED = 100  # columns whose values are searched for signs under another name
 KEEPING_SIZES = "(weighted=True keeps them)"
