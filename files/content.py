@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gzip
+import io
 import zipfile
 import zlib
 from pathlib import Path, PurePath
@@ -73,11 +74,13 @@ def _unpack(file: Path, part: Part, max_bytes: int) -> tuple[str, bytes, Part]:
 
 
 def _read_within(stream: IO[bytes] | gzip.GzipFile, max_bytes: int) -> bytes:
-    if len(data := stream.read(max_bytes + 1)) > max_bytes:
-        raise FileError(
-            f"unpacks to more than the limit of {max_bytes // MEGABYTE:,} MB; use a part of it"
-        )
-    return data
+    data = io.BytesIO()
+    while data.write(stream.read(MEGABYTE)):
+        if data.tell() > max_bytes:
+            raise FileError(
+                f"unpacks to more than the limit of {max_bytes // MEGABYTE:,} MB; use a part of it"
+            )
+    return data.getvalue()
 
 
 def _decode(data: bytes) -> str:

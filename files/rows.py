@@ -132,7 +132,7 @@ class Table(NamedTuple):
 
     @property
     def width(self) -> int:
-        return len(self.header) or int(self.body.widths[0])
+        return len(self.header) or int(self.body.widths[:1].sum())
 
     def name(self, *columns: int) -> str | int:
         """How `columns=` can give these as one entry: by heading, if that tells them apart."""

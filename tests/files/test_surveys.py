@@ -20,6 +20,7 @@ from networks import load_network, load_network_with_report
         ("ego,alter,weight\n1,2,1\n3,-99,\n4,NA,NA\n", "1234", {"1 2"}),
         ('ego,alter\na,"b, c and d"\nb,"[\'a\']"\n', "abcd", {"a b", "a c", "a d"}),
         ("from,to,likes,dislikes\n1,2,3,2\n2,3,2,1\n", "123", {"1 2", "2 3"}),
+        ("7 NA\n", "7", set()),
         ("ego_id,alter_id,alter_name\n1,2,Bo\n2,3,Cy\n", "123", {"1 2", "2 3"}),
         ("ego,alter,friend\na,b,1\na,c,0\nb,c,1\n", "abc", {"a b", "b c"}),
         ("from,to,wave,q7\na,b,2,Y\na,c,2,N\nb,c,2,\n", "abc", {"a b"}),
