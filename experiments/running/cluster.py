@@ -6,15 +6,17 @@ import pickle
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+import distributed
 
 from experiments.errors import SweepError
 from experiments.running.engines import Engine
+from experiments.running.handshake import check_versions, connect, watch_arrivals
 from experiments.running.work import Task
 from experiments.running.workers import WorkerDied
 from experiments.storage.report import Report
 
-CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 2
 
 _SCHEDULER_LOST = "the connection to the Dask scheduler was lost"
@@ -22,18 +24,10 @@ _SCHEDULER_LOST = "the connection to the Dask scheduler was lost"
 
 class DaskCluster(Engine):
     def __init__(self, address: str, timeout: float | None) -> None:
-        try:
-            import distributed
-        except ImportError:
-            raise SweepError('a scheduler needs Dask: pip install "dask[distributed]"') from None
-        try:
-            self._client = distributed.Client(
-                address, timeout=CONNECT_SECONDS, set_as_default=False
-            )
-        except (OSError, ValueError) as error:
-            raise SweepError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        self._client = connect(address)
+        self._arrivals = watch_arrivals(self._client)
         self._executor = self._client.get_executor(pure=False)
-        self._timeout, self._killed = timeout, distributed.KilledWorker
+        self._timeout = timeout
         self._threads: dict[str, int] = {}  # by worker
         self._counted = -math.inf
 
@@ -63,16 +57,20 @@ class DaskCluster(Engine):
             raise ConnectionError(_SCHEDULER_LOST)
         if isinstance(future.exception(), ImportError):
             raise SweepError(f"install this Opinion Lab on every Dask worker: {future.exception()}")
-        if isinstance(future.exception(), self._killed):
+        if isinstance(future.exception(), distributed.KilledWorker):
             raise WorkerDied
         return pickle.loads(future.result())
 
     def close(self) -> None:
+        with suppress(Exception):  # the scheduler may have gone
+            self._client.unregister_scheduler_plugin(self._arrivals)
         self._client.close()
 
     def _count_workers(self) -> None:
         with self._while_connected():
             self._threads = self._client.nthreads()
+            for _, (worker, packages) in self._client.get_events(self._arrivals):
+                check_versions(f"the Dask worker at {worker}", packages)
         if not self._threads and not self.is_waiting:
             logging.getLogger(__name__).warning("No Dask worker is there. Waiting for one to join.")
         self.is_waiting, self._counted = not self._threads, time.monotonic()

@@ -2,7 +2,7 @@
 
 import dis
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -31,7 +31,7 @@ def fingerprint(users_class: type) -> str:
         if isinstance(value, tuple):
             return [describe(each, names) for each in value]
         if isinstance(value, FunctionType):
-            names = tuple(_names_in(value.__code__))
+            names = _names_in(value.__code__, "LOAD_ATTR", "LOAD_METHOD")
         if (id(value), names) in seen:
             return None
         seen[id(value), names] = value
@@ -56,7 +56,8 @@ def _parts(value: Any, names: tuple[str, ...], home: str) -> Iterable[Any]:
         case FunctionType() if _is_users(value.__module__, home):
             enclosed = (cell.cell_contents for cell in value.__closure__ or ())
             code = value.__code__, value.__defaults__, value.__kwdefaults__
-            return [*code, *enclosed, *_among(value.__globals__, names)]
+            reached = _among(value.__globals__, _names_in(value.__code__, "LOAD_GLOBAL"))
+            return [*code, *enclosed, *reached]
         case type() | ModuleType() if not is_local(value):
             return []
     return [type(value), *_among(getattr(value, "__dict__", {}), (*names, "__wrapped__"))]
@@ -70,8 +71,7 @@ def _among(namespace: Mapping[str, Any], names: Iterable[str]) -> list[tuple[str
     return [(name, namespace[name]) for name in sorted(set(names)) if name in namespace]
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names_in(constant)
+def _names_in(code: CodeType, *operations: str) -> tuple[str, ...]:
+    own = [each.argval for each in dis.get_instructions(code) if each.opname in operations]
+    nested = (each for each in code.co_consts if isinstance(each, CodeType))
+    return (*own, *(name for each in nested for name in _names_in(each, *operations)))

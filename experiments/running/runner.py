@@ -10,7 +10,6 @@ import loky
 from tqdm import tqdm
 
 from experiments.errors import SweepError
-from experiments.running.cluster import DaskCluster
 from experiments.running.dispatch import Dispatcher, Perform
 from experiments.running.engines import Engine, InProcess, LocalProcesses
 from experiments.running.experiment import Experiment, whole_number
@@ -85,6 +84,10 @@ def _engine(workers: int | None, scheduler: str | None, timeout: float | None) -
     if scheduler is not None:
         if workers is not None:
             raise SweepError("give workers or a scheduler, not both: a cluster has its own workers")
+        try:
+            from experiments.running.cluster import DaskCluster
+        except ImportError:
+            raise SweepError('a scheduler needs Dask: pip install "dask[distributed]"') from None
         return DaskCluster(scheduler, timeout)
     if workers is None:
         return LocalProcesses(loky.cpu_count(), timeout)

@@ -14,7 +14,7 @@ class Mood:
     anger: float = 0.5
 
 MOOD, SETTINGS, WEIGHTS, NAMES = Mood(0.25), {"pull": 0.3}, np.array([7, 8]), {"a", "b"}
-UNUSED, ARGS = 100, argparse.Namespace(rare=55, runs=66)
+confidence, ARGS = 100, argparse.Namespace(rare=55, runs=66)
 
 @functools.cache
 def helper(scale=2):
