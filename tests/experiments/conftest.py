@@ -118,7 +118,7 @@ def lab(tmp_path, monkeypatch):
     lab = Lab(tmp_path)
     yield lab
     for name, module in list(sys.modules.items()):
-        if str(vars(module).get("__file__")).startswith(str(tmp_path)):
+        if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(tmp_path)):
             del sys.modules[name]
     for process in lab.started:
         with suppress(psutil.NoSuchProcess):
