@@ -64,7 +64,9 @@ class Pieces:
 def _write(path: Path, schema: pa.Schema, spans: list[Span], batches: Iterable[Batch]) -> None:
     spans = joined(spans)
     find, sizes = Finder(spans), np.zeros(len(spans), int)
-    with replacing(path) as file, pq.ParquetWriter(file, schema) as writer:
+    # Arrays seldom repeat a number, and looking for repeats takes most of the time.
+    plain = [field.name for field in schema if not pa.types.is_nested(field.type)]
+    with replacing(path) as file, pq.ParquetWriter(file, schema, use_dictionary=plain) as writer:
         for cells, table in batches:
             np.add.at(sizes, find(cells, table["replicate"].to_numpy()), 1)
             writer.write_table(table, BATCH_ROWS)
