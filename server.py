@@ -1,4 +1,4 @@
-"""The dashboard: `solara run server.py --production --no-check-version`."""
+"""The dashboard: `solara run server.py`."""
 
 from dashboard.app import Layout, Page
 

@@ -1,6 +1,6 @@
 """Time the dashboard in Chromium, beside Mesa's stock SolaraViz: `python -m benchmarks.dashboard`.
 
-Both draw a media-bias network of 1,000 agents, a step to a frame; ours draws two plots as well. The
+Both draw a media-bias network of 1,000 agents, a step to a frame; ours draws a plot as well. The
 browser and the server share this machine, so with many tabs the browser takes most of it.
 """
 

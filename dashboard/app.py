@@ -10,13 +10,13 @@ import solara
 from solara.server.kernel_context import without_context
 
 from dashboard import hosting
-from dashboard.replies import as_json
-from dashboard.tab import Tab
+from dashboard.protocol import Conversation, as_json
 from models.catalog import catalog
 
 WEB = Path(__file__).parent / "web"
 
 hosting.configure()
+_warm = threading.Event()  # every model is compiled
 
 
 class Lab(ipyvue.VueTemplate):
@@ -26,11 +26,11 @@ class Lab(ipyvue.VueTemplate):
         for part in WEB.glob("lab-*.vue"):
             ipyvue.register_component_from_string(part.stem, part.read_text(encoding="utf-8"))
         super().__init__(**traits)
-        self._tab = Tab()
+        self._conversation = Conversation()
 
     def vue_request(self, request: Any, buffers: list[memoryview] | None = None) -> None:
-        reply = self._tab.answer(request, bytes(buffers[0]) if buffers else None)
-        self.send({"method": "reply", "args": [as_json(reply)]})
+        reply = self._conversation.answer(request, bytes(buffers[0]) if buffers else None)
+        self.send({"method": "reply", "args": [as_json(reply | {"warm": _warm.is_set()})]})
         _start_warming_up()
 
 
@@ -41,6 +41,7 @@ def _start_warming_up() -> None:
     def warm_up() -> None:
         for info in catalog().values():
             info.model(rng=0, collect_every=0).run(2)
+        _warm.set()
 
     with without_context():  # or the thread would keep this tab alive
         threading.Thread(target=warm_up, daemon=True).start()

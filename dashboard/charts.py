@@ -1,19 +1,32 @@
-"""The kinds of plot that views draw, as options for ECharts, which Solara's assets include."""
+"""The kinds of plot that views draw, as options for ECharts, which Solara's assets include.
+
+ECharts draws only the axes and the series. Titles, legends and notes are the page's own text,
+which wraps to any width.
+"""
 
 import base64
 import io
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
-from dashboard.colours import BLUE, GREY, INK, SKY, WHITE, ramp, shades
+from dashboard.colours import BLUE, INK, SKY, WHITE, ramp, shades
+from dashboard.legends import SQUARE, Key, Legend
 
-Chart = dict[str, Any]
 Part = dict[str, Any]  # of a chart: an axis or a series
 
-HEAT = ("#e4eef5", SKY, BLUE, "#003a5c", INK)
+HEAT = ramp(("#e4eef5", SKY, BLUE, "#003a5c", INK))
+
+
+@dataclass
+class Chart:
+    title: str
+    option: Part | None  # None while there is nothing to show, and the note says why
+    note: str = ""
+    legend: Legend = field(default_factory=Legend)
 
 
 def axis(name: str, low: float | None = None, high: float | None = None, **options: Any) -> Part:
@@ -21,7 +34,7 @@ def axis(name: str, low: float | None = None, high: float | None = None, **optio
 
 
 def percent_axis(name: str) -> Part:
-    return axis(name, 0, 100, interval=25, nameGap=44, axisLabel={"formatter": "{value}%"})
+    return axis(name, 0, 100, interval=25, axisLabel={"formatter": "{value}%", "hideOverlap": True})
 
 
 def category_axis(name: str, labels: Iterable[Any], **options: Any) -> Part:
@@ -43,41 +56,45 @@ def line(
     }
 
 
-def spans(name: str, stretches: Sequence[tuple[int, float, float]], colour: str) -> Part:
-    """Horizontal bands, each with its row in a category axis, its start and its end."""
-    points = [
-        point for row, start, end in stretches for point in ([start, row], [end, row], [None, None])
-    ]
-    band = {"type": "line", "name": name, "data": points, "color": colour, "symbol": "none"}
-    return band | {"lineStyle": {"width": 13}}
+def spans(name: str, stretches: Sequence[tuple[int, int, int]], colour: str, lane: int) -> Part:
+    """Bands, each with its start, its end and its row in a category axis.
+
+    A row has two lanes, and no band is thinner than a line, so a brief one is never hidden.
+    """
+    band = {"type": "custom", "name": name, "data": stretches, "color": colour, "lane": lane}
+    return band | {"encode": {"x": [0, 1], "y": 2}}
 
 
 def bars(name: str, heights: np.ndarray, colour: str, **options: Any) -> Part:
-    return {"type": "bar", "name": name, "data": heights, "color": colour} | options
+    """Bars with their heights written on them, where there is room."""
+    label = {"show": True, "position": "top", "distance": 4, "color": INK, "fontSize": 11}
+    series = {"type": "bar", "name": name, "data": np.where(heights, heights, np.nan)}
+    layout = {"barGap": "5%", "barCategoryGap": "14%", "labelLayout": {"hideOverlap": True}}
+    return series | {"color": colour, "label": label} | layout | options
 
 
-def counted_bars(name: str, heights: np.ndarray, colour: str, **options: Any) -> Part:
-    label = {"show": True, "position": "top", "color": INK, "fontSize": 11}
-    return bars(name, heights, colour, label=label, **options)
+def count_axis(name: str) -> Part:
+    """With room above the tallest bar for its height."""
+    return axis(name, minInterval=1, boundaryGap=[0, "12%"], splitNumber=3)
 
 
-def chart(title: str, x: Part, y: Part, series: list[Part], **options: Any) -> Chart:
-    named = [
-        {"name": each["name"], "itemStyle": {"opacity": 0 if each["type"] == "line" else 1}}
-        for each in series
-        if each.get("name")
-    ]
-    shared = {"nameLocation": "middle", "axisLine": {"onZero": False, "lineStyle": {"color": INK}}}
-    shared["splitLine"] = {"lineStyle": {"color": "#edf0f3"}}
-    return {
-        "title": {"text": title, "left": 4, "top": 3, "textStyle": {"fontSize": 14, "color": INK}},
-        "legend": {"data": named, "top": 22, "left": 4, "itemHeight": 10, "itemWidth": 20},
-        "grid": {"left": 30, "right": 28, "top": 56 if named else 36, "bottom": 24}
-        | {"containLabel": True},
-        "xAxis": shared | {"nameGap": 26} | x,
-        "yAxis": shared | {"nameGap": 40} | y,
+def chart(title: str, x: Part, y: Part, series: list[Part], note: str = "") -> Chart:
+    shared = {
+        "axisLine": {"onZero": False, "lineStyle": {"color": INK}},
+        "axisLabel": {"hideOverlap": True},
+        "splitLine": {"lineStyle": {"color": "#edf0f3"}},
+    }
+    # The y axis's title lies flat above it, where neither a low plot nor wide ticks can cut it.
+    above = {"nameLocation": "start" if y.get("inverse") else "end", "nameGap": 9}
+    x = shared | {"nameLocation": "middle", "nameGap": 24} | x
+    option = {
+        "grid": {"left": 8, "right": 24, "top": 24, "bottom": 20, "containLabel": True},
+        "xAxis": x,
+        "yAxis": shared | above | {"nameTextStyle": {"align": "left"}} | y,
         "series": series,
-    } | options
+    }
+    keys = [_key(each) for each in series if each.get("name")]
+    return Chart(title, option, note, Legend(keys=keys))
 
 
 def heat_map(title: str, x: Part, y: Part, cells: np.ndarray) -> Chart:
@@ -86,19 +103,15 @@ def heat_map(title: str, x: Part, y: Part, cells: np.ndarray) -> Chart:
     The cells go as a picture with a pixel for each, since a shape for each would slow the page.
     """
     picture = Image.fromarray(np.where(cells > 0, 1 + shades(cells, 0, 1), 0).astype(np.uint8))
-    picture.putpalette(b"".join(bytes.fromhex(colour[1:]) for colour in (WHITE, *ramp(HEAT))))
+    picture.putpalette(b"".join(bytes.fromhex(colour[1:]) for colour in (WHITE, *HEAT)))
     picture.save(file := io.BytesIO(), "png")
     address = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
 
-    scale = {"min": 0, "max": 1, "text": ["1", "above 0"], "inRange": {"color": HEAT}}
-    scale |= {"orient": "horizontal", "top": 20, "left": 4, "itemWidth": 10, "itemHeight": 110}
     drawn = chart(title, x, y, [{"type": "custom", "picture": address, "data": [[0, 0]]}])
-    drawn["grid"]["top"] = 50
-    return drawn | {"visualMap": scale}
+    drawn.legend = Legend(HEAT, [Key("Ruled out", shape=SQUARE)], ("Probability", "above 0", "1"))
+    return drawn
 
 
-def waiting(title: str, reason: str) -> Chart:
-    """In place of a plot that has nothing to show yet."""
-    style = {"text": reason, "fill": GREY, "fontSize": 14}
-    note = {"type": "text", "left": "center", "top": "middle", "style": style}
-    return {"title": chart(title, {}, {}, [])["title"], "graphic": [note]}
+def _key(series: Part) -> Key:
+    line = series["lineStyle"]["type"] if series["type"] == "line" else None
+    return Key(series["name"], series["color"], SQUARE, line)

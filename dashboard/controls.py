@@ -1,56 +1,74 @@
 """The page's controls, made from the models' parameter declarations."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
 
-from dashboard import limits
-from dashboard.plan import Plan
+from dashboard.address import PAGE_SETTINGS, without
+from dashboard.plan import Plan, Variant
 from dashboard.reading import FORMS, can_be_set
-from dashboard.uploads import READERS, UPLOADED, Upload
-from dashboard.wording import as_text, title
-from models.parameters import Declaration, Parameters
+from dashboard.uploads import READERS, Uploads
+from dashboard.wording import title, value_title
+from models.parameters import Declaration
 
 WIDEST_SLIDER = 2  # a wider range is easier to type
+PACES = {
+    "steps_per_frame": (1, 5, 10, 50, 100, 1000, 10000),
+    "frames_per_second": (1, 2, 5, 10, 30, 60),
+}
 
 
 @dataclass
 class Control:
     name: str
     title: str
-    symbol: str
-    help: str
+    value: str  # as text, since JavaScript would round a long seed
     kind: str
-    value: str
-    rare: bool
-    choices: list[tuple[str, str]]  # each value with its title
-    slider: tuple[float, float] | None
-    example: str  # of the form that may be typed, if there is one
-    largest_upload: int  # in bytes, or 0 if it takes no file
-    report: str  # on the uploaded file
+    help: str = ""
+    symbol: str = ""
+    rare: bool = False
+    choices: list[tuple[str, str]] = field(default_factory=list)  # each value with its title
+    slider: tuple[float, float] | None = None
+    example: str = ""  # of the form that may be typed, if there is one
+    takes_upload: bool = False
+    report: str = ""  # on the uploaded file
 
 
-def controls(plan: Plan, uploads: dict[str, Upload]) -> list[Control]:
-    """A control for each parameter that applies."""
-    return [
-        _control(declared, plan.variants[0], plan.settings.get(name), uploads)
-        for name, declared in plan.info.parameters.declarations().items()
-        if can_be_set(declared) and plan.applies(name)
+@dataclass
+class Form:
+    seed: Control
+    paces: list[Control]
+    controls: list[Control]  # for each parameter that applies to either run
+    compared: Control | None  # for the setting in which run B differs
+    first_comparison: str  # what Compare starts with
+    unused: list[str]  # settings that were given, and do not apply just now
+
+
+def form(plan: Plan, uploads: Uploads) -> Form:
+    declared = plan.info.parameters.declarations()
+    controls = [
+        _control(plan, declared[name], variant, uploads)
+        for name in declared
+        if can_be_set(declared[name]) and (variant := plan.using(name))
     ]
+    compared = None
+    if plan.compared:
+        compared = _control(plan, declared[plan.compared], plan.variants[1], uploads)
+        compared.takes_upload, compared.help = False, ""
+    return Form(
+        seed=Control("seed", "Seed", str(plan.seed), "integer", "The same seed gives the same run"),
+        paces=[_pace(name, getattr(plan, name)) for name in PACES],
+        controls=controls,
+        compared=compared,
+        first_comparison=_first_comparison(controls, plan.view.comparisons),
+        unused=[
+            f"{title(name)} = {value_title(declared[name], text)}"
+            for name, text in without(plan.settings, *PAGE_SETTINGS).items()
+            if not plan.using(name)
+        ],
+    )
 
 
-def compared_control(plan: Plan, uploads: dict[str, Upload]) -> Control | None:
-    """The control for the setting in which the second run differs."""
-    if plan.compared is None:
-        return None
-    declared = plan.info.parameters.declarations()[plan.compared]
-    text = plan.settings["compare"].partition(":")[2].strip()
-    control = _control(declared, plan.variants[1], text, uploads)
-    control.largest_upload = 0
-    return control
-
-
-def first_comparison(shown: list[Control], suggestions: tuple[str, ...]) -> str:
-    """What Compare starts with: the first suggestion that would change something."""
+def _first_comparison(shown: list[Control], suggestions: tuple[str, ...]) -> str:
+    """The first suggestion that would change something."""
     values = {control.name: control.value for control in shown}
     for suggestion in suggestions:
         name, _, text = suggestion.partition(":")
@@ -59,34 +77,30 @@ def first_comparison(shown: list[Control], suggestions: tuple[str, ...]) -> str:
     return f"{shown[0].name}:{shown[0].value}"
 
 
-def caption(control: Control) -> str:
-    return (
-        f"{control.title}: {dict(control.choices).get(control.value, control.value) or 'default'}"
-    )
+def _pace(name: str, value: int) -> Control:
+    options = sorted({*PACES[name], value})  # a link may ask for a pace that is not on the list
+    choices = [(str(option), f"{option:,}") for option in options]
+    return Control(name, title(name), str(value), "choice", choices=choices)
 
 
-def _control(
-    declared: Declaration, parameters: Parameters, text: str | None, uploads: dict[str, Upload]
-) -> Control:
+def _control(plan: Plan, declared: Declaration, variant: Variant, uploads: Uploads) -> Control:
     name = declared.name
     options = ("true", "false") if declared.kind == "flag" else declared.choices
-    choices = [(option, title(option)) for option in options]
-    if name in uploads:
-        choices.append((UPLOADED, "Uploaded file"))
-    value: Any = text if text and declared.takes_file else getattr(parameters, name)
+    options += tuple(tag for parameter, tag in uploads if parameter == name)
+    value = variant.text(name)
     return Control(
         name=name,
         title=title(name),
-        symbol=declared.symbol if len(declared.symbol) <= 2 else "",
-        help=declared.meaning,
+        value=value,
         kind=declared.kind,
-        value=as_text(value),
+        help=declared.meaning,
+        symbol=declared.symbol if len(declared.symbol) <= 2 else "",
         rare=declared.rare and name not in READERS,
-        choices=choices,
-        slider=_slider(declared),
+        choices=[(option, value_title(declared, option)) for option in options],
+        slider=plan.view.sliders(variant.parameters).get(name) or _slider(declared),
         example=FORMS[name].example if name in FORMS else "",
-        largest_upload=limits.MAX_UPLOAD_BYTES if name in READERS else 0,
-        report=uploads[name].report if value == UPLOADED and name in uploads else "",
+        takes_upload=name in READERS,
+        report=uploads[name, value].report if (name, value) in uploads else "",
     )
 
 

@@ -1,76 +1,81 @@
-"""A run's data as files. The figures are saved by the browser, which drew them."""
+"""A tab's data as files, each with the link that makes it again. The browser saves the figures."""
 
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import NamedTuple
+from xml.sax.saxutils import escape
 
-import numpy as np
+import pandas as pd
 
 from dashboard import limits
+from dashboard.repeat import Repeat
 from dashboard.run import Run
-from dashboard.wording import title
+from experiments.storage.spreadsheets import write_csv
 
-if TYPE_CHECKING:
-    import pandas as pd
+BYTE_ORDER_MARK = "\ufeff"  # without which Excel garbles accents
 
 
-def offered(run: Run) -> dict[str, str]:
+class Offer(NamedTuple):
+    title: str
+    text: Callable[[str], str]  # takes the link
+
+
+def offered(runs: list[Run], repeats: list[Repeat]) -> dict[str, str]:
     """The files that can be asked for, with their titles."""
-    files = {"history.csv": "Over time", "agents.csv": "Agents now"}
-    files |= {f"{table}.csv": title(table) for table in run.model.info.tables}
-    if run.repeat and run.repeat.rows:
-        files["repeats.csv"] = "Repeated runs"
-    if run.simulation.network.n_links:
-        files["network.graphml"] = "Network for Gephi"
-    return files
+    return {name: offer.title for name, offer in _offers(runs, repeats).items()}
 
 
-def file_text(runs: dict[str, Run], name: str) -> str:
-    """One of the files offered. A table holds all the runs, under their captions if compared."""
-    import pandas as pd
+def file(runs: list[Run], repeats: list[Repeat], link: str, name: str) -> dict[str, str]:
+    offers = _offers(runs, repeats)
+    if name not in offers:
+        raise ValueError("This run has no such file.")
+    stem = f"{runs[0].file_stem}-step{max(run.simulation.steps for run in runs)}"
+    return {"name": f"{stem}-{name}", "text": offers[name].text(link)}
 
-    from experiments.storage.spreadsheets import write_csv
 
+def _offers(runs: list[Run], repeats: list[Repeat]) -> dict[str, Offer]:
+    """A table holds both runs of a comparison, and each has a network of its own."""
+    if not runs:
+        return {}
+
+    def table(title: str, makers: list[Callable[[], object]]) -> Offer:
+        return Offer(title, partial(_csv, dict(zip(runs, makers, strict=True))))
+
+    offers = {"result.csv": table("Settings and result", [run.result for run in runs])}
+    for name, (title, _) in runs[0].view.tables().items():
+        offers[f"{name}.csv"] = table(title, [run.view.tables()[name].columns for run in runs])
+    if any(repeat.rows for repeat in repeats):
+        offers["repeats.csv"] = table("Repeated runs", [repeat.rows.copy for repeat in repeats])
+    for run in runs:
+        if run.simulation.network.n_links:
+            name = f"network {run.letter}".strip()
+            title = f"N{name[1:]} for Gephi"
+            offers[f"{name.replace(' ', '-')}.graphml"] = Offer(title, partial(_graphml, run))
+    return offers
+
+
+def _csv(makers: dict[Run, Callable[[], object]], link: str) -> str:
+    tables = {run.caption: pd.DataFrame(make()) for run, make in makers.items()}
+    table = pd.concat(tables, names=["run"]).reset_index("run", drop=len(tables) == 1)
+    if table.size > limits.MAX_DOWNLOAD_CELLS:
+        raise ValueError(
+            f"That table has {table.size:,} cells, and a tab sends up to "
+            f"{limits.MAX_DOWNLOAD_CELLS:,}. Run the same set-up in Python to get it."
+        )
+    # In a column, since a line above the header would trip whatever reads the table.
+    table = table.reset_index(drop=True).assign(made_with=pd.Series([link]))
+    return BYTE_ORDER_MARK + _written("table.csv", partial(write_csv, table))
+
+
+def _graphml(run: Run, link: str) -> str:
+    described = f"{run.caption} at step {run.simulation.steps}, made with {link}".strip()
+    text = _written("network.graphml", run.model.export_network)
+    return text.replace("<key ", f"<desc>{escape(described)}</desc>\n  <key ", 1)
+
+
+def _written(name: str, write: Callable[[Path], None]) -> str:
     with tempfile.TemporaryDirectory() as folder:
-        first = next(iter(runs.values()))
-        file = Path(folder, name)
-        if file.suffix == ".graphml":
-            first.model.export_network(file)
-        else:
-            tables = {caption: _table(run, file.stem) for caption, run in runs.items()}
-            table = pd.concat(tables, names=["run"])
-            if len(table) > limits.MAX_DOWNLOAD_ROWS:
-                raise ValueError(
-                    f"That table has {len(table):,} rows, and a tab sends up to "
-                    f"{limits.MAX_DOWNLOAD_ROWS:,}. Run the same set-up in Python to get it."
-                )
-            write_csv(table.reset_index("run", drop=len(runs) == 1), file)
-        return file.read_bytes().decode()
-
-
-def _table(run: Run, name: str) -> "pd.DataFrame":
-    import pandas as pd
-
-    simulation = run.simulation
-    match name:
-        case "history":
-            columns = {column: run.history[column] for column in simulation.model_values()}
-            return pd.DataFrame({"step": run.history.steps} | _flattened(columns))
-        case "agents":
-            nodes = {"node": list(simulation.network.labels)}
-            return pd.DataFrame(nodes | _flattened(run.model.exported_values()))
-        case "repeats":
-            return pd.DataFrame(run.repeat.rows if run.repeat else [])
-        case _:
-            return getattr(simulation, name)()
-
-
-def _flattened(columns: dict[str, np.ndarray]) -> dict[str, Any]:
-    """A column of vectors becomes a column per entry: poll_0, poll_1, ..."""
-    flat = {}
-    for name, column in columns.items():
-        if column.ndim == 1:
-            flat[name] = column
-        else:
-            flat |= {f"{name}_{place}": part for place, part in enumerate(column.T)}
-    return flat
+        write(path := Path(folder, name))
+        return path.read_bytes().decode()

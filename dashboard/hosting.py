@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets
 import solara.checks
 from ipyvue.VueTemplateWidget import Events
-from solara.server import settings
+from solara.server import reload, settings
 from solara.server.starlette import StaticCdn
 from starlette.staticfiles import StaticFiles
 
@@ -15,12 +15,14 @@ def configure() -> None:
     settings.theme.title = "Opinion Lab"
     settings.theme.loader = "plain"
     settings.theme.show_banner = False
+    settings.theme.force_refresh = True  # after a restart: the address holds the set-up
     settings.assets.fontawesome_enabled = False
     settings.kernel.cull_timeout = "30m"  # for a tab that vanished without saying goodbye
     # Advice on embedding the page in another site, which we do not do.
     warnings.filterwarnings("ignore", "Cookies with samesite=none")
     _contact_nobody()
     _accept_only_events()
+    _ignore_saved_files()
 
 
 def _contact_nobody() -> None:
@@ -28,6 +30,16 @@ def _contact_nobody() -> None:
     solara.checks.should_perform_solara_check = lambda: False
     # Solara would download any asset that a browser names and that is not installed.
     StaticCdn.lookup_path = StaticFiles.lookup_path  # type: ignore[method-assign]
+
+
+def _ignore_saved_files() -> None:
+    """Without --production, saving a file would make Solara import the project's folder again.
+
+    That includes a virtual environment kept there, and NumPy cannot be imported twice.
+    """
+    settings.main.mode = "production"
+    reload.reloader.watcher.close()
+    reload.reloader.watcher = reload.WatcherDummy([], print)
 
 
 def _accept_only_events() -> None:

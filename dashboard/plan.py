@@ -1,49 +1,69 @@
-"""What a tab is to run, worked out from its settings: the text that stands in the address.
-
-Besides the model's own parameters, the settings are
-  model, lesson, seed, steps_per_frame, frames_per_second,
-  compare  the one setting in which a second run differs, as in `credibility:random`
-  flip     links whose signs are reversed, by their ends' places in node order, as in `0-3,1-2`
-"""
+"""What a tab is to run, worked out from its settings."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from dashboard import limits
-from dashboard.lessons import LESSONS
+from dashboard.address import PAGE_SETTINGS, Settings, without
+from dashboard.lessons import LESSONS, Lesson
 from dashboard.reading import read_parameters, read_whole_number
-from dashboard.uploads import Upload
+from dashboard.uploads import READERS, Uploads, is_tag
 from dashboard.views import View, view_for
+from dashboard.wording import as_text
 from models.catalog import ModelInfo, catalog
 from models.parameters import ParameterError, Parameters, suggest
 
-Settings = dict[str, str]
-
 FIRST_MODEL = "media-bias"
-PRESENTATION = ("lesson", "steps_per_frame", "frames_per_second")  # these do not restart a run
-PAGE_SETTINGS = ("model", "seed", "compare", "flip", *PRESENTATION)
 HIGHEST_SEED = 2**63 - 1 - limits.MAX_REPEATS  # Repeat counts upwards from the seed
+
+
+class MissingFile(NamedTuple):
+    setting: str  # the parameter's own, or "compare"
+    parameter: str
+    tag: str
+
+
+class Variant(NamedTuple):
+    """One run's parameters, and the text that they were read from."""
+
+    parameters: Parameters
+    texts: Settings
+
+    def uses(self, name: str) -> bool:
+        return name not in self.parameters.inapplicable()
+
+    def text(self, name: str) -> str:
+        """The value in use, as it is typed."""
+        is_as_given = name in self.texts and self.parameters.declarations()[name].takes_file
+        return self.texts[name] if is_as_given else as_text(getattr(self.parameters, name))
 
 
 @dataclass(frozen=True)
 class Plan:
-    settings: Settings  # without those that cannot apply
+    settings: Settings  # with those that do not apply just now, in case they do again
     info: ModelInfo
     view: type[View]
+    lesson: Lesson | None
     seed: int
-    variants: list[Parameters]  # one, or two to compare
-    compared: str | None  # the parameter in which they differ
+    missing: MissingFile | None  # nothing is run or checked until it comes
+    variants: list[Variant]  # one, or two to compare
     flips: list[tuple[int, int]]
     steps_per_frame: int
     frames_per_second: int
 
-    def applies(self, name: str) -> bool:
-        """Whether a parameter has an effect on any of the runs."""
-        return any(name not in variant.inapplicable() for variant in self.variants)
+    @property
+    def compared(self) -> str:
+        """The parameter in which run B differs, if there is a run B."""
+        return _comparison(self.settings)[0]
+
+    def using(self, name: str) -> Variant | None:
+        """The first variant on which a setting has an effect, if it has any."""
+        return next((variant for variant in self.variants if variant.uses(name)), None)
 
 
-def make_plan(given: Mapping[str, str], uploads: Mapping[str, Upload]) -> Plan:
+def make_plan(given: Settings, uploads: Uploads) -> Plan:
     settings = {"model": FIRST_MODEL, "seed": "1"} | {
         name: text.strip() for name, text in given.items() if text.strip()
     }
@@ -52,27 +72,22 @@ def make_plan(given: Mapping[str, str], uploads: Mapping[str, Upload]) -> Plan:
             raise ParameterError(name, f"A setting may have up to {limits.MAX_TEXT:,} characters.")
     _check_choice(settings, "model", catalog())
     _check_choice(settings, "lesson", LESSONS)
-    info = catalog()[settings["model"]]
-    view = view_for(info)
-
-    texts = {name: text for name, text in settings.items() if name not in PAGE_SETTINGS}
-    variants = [read_parameters(info.parameters, texts, uploads)]
-    compared = None
-    if "compare" in settings:
-        compared, _, text = settings["compare"].partition(":")
-        variants.append(_variant(variants[0], texts, compared, text.strip(), uploads))
-    used = set(PAGE_SETTINGS).union(*(variant.model_fields_set for variant in variants))
+    info, lesson = catalog()[settings["model"]], LESSONS.get(settings.get("lesson", ""))
+    if lesson and not lesson.is_about(settings):
+        lesson, settings = None, without(settings, "lesson")
+    view, missing = view_for(info), _missing_file(info, settings, uploads)
 
     def pace(name: str, default: int, highest: int) -> int:
         return read_whole_number(name, settings.get(name, str(default)), 1, highest)
 
     return Plan(
-        settings={name: text for name, text in settings.items() if name in used},
+        settings=settings,
         info=info,
         view=view,
+        lesson=lesson,
         seed=read_whole_number("seed", settings["seed"], 0, HIGHEST_SEED),
-        variants=variants,
-        compared=compared,
+        missing=missing,
+        variants=[] if missing else _variants(info.parameters, settings, uploads),
         flips=_flips(settings["flip"]) if "flip" in settings else [],
         steps_per_frame=pace("steps_per_frame", 1, limits.MAX_STEPS_PER_FRAME),
         frames_per_second=pace(
@@ -81,15 +96,13 @@ def make_plan(given: Mapping[str, str], uploads: Mapping[str, Upload]) -> Plan:
     )
 
 
-def culprit(settings: Settings, error: ParameterError, uploads: Mapping[str, Upload]) -> str:
+def culprit(settings: Settings, error: ParameterError, uploads: Uploads) -> str:
     """The setting to blame. An error may name a default that some other setting has ruled out."""
     if error.name in settings:
         return error.name
-    for name in reversed(settings):
-        if name in PAGE_SETTINGS:
-            continue
+    for name in reversed(without(settings, *PAGE_SETTINGS)):
         try:
-            make_plan(settings | {name: ""}, uploads)
+            make_plan(without(settings, name), uploads)
         except ParameterError as remaining:
             if remaining.args == error.args:
                 continue
@@ -103,19 +116,36 @@ def _check_choice(settings: Settings, name: str, choices: Mapping[str, object]) 
         raise ParameterError.bad_value(name, settings[name], problem)
 
 
-def _variant(
-    first: Parameters, texts: Settings, name: str, text: str, uploads: Mapping[str, Upload]
-) -> Parameters:
+def _comparison(settings: Settings) -> tuple[str, str]:
+    name, _, text = settings.get("compare", "").partition(":")
+    return name, text.strip()
+
+
+def _missing_file(info: ModelInfo, settings: Settings, uploads: Uploads) -> MissingFile | None:
+    for setting, text in settings.items():
+        name, text = _comparison(settings) if setting == "compare" else (setting, text)
+        takes_upload = name in READERS and name in info.parameters.declarations()
+        if takes_upload and is_tag(text) and (name, text) not in uploads:
+            return MissingFile(setting, name, text)
+    return None
+
+
+def _variants(kind: type[Parameters], settings: Settings, uploads: Uploads) -> list[Variant]:
+    texts = without(settings, *PAGE_SETTINGS)
+    first = Variant(read_parameters(kind, texts, uploads), texts)
+    if "compare" not in settings:
+        return [first]
+    name, text = _comparison(settings)
     try:
-        if name not in first.declarations():
+        if name not in kind.declarations():
             raise ParameterError(name, f"there is no parameter {name[:40]!r} to compare.")
-        others = {other: kept for other, kept in texts.items() if other != name}
-        variant = read_parameters(type(first), others | ({name: text} if text else {}), uploads)
-        if reason := variant.inapplicable().get(name):
+        texts = texts | {name: text} if text else without(texts, name)
+        second = Variant(read_parameters(kind, texts, uploads), texts)
+        if reason := second.parameters.inapplicable().get(name):
             raise ParameterError(name, f"{name} cannot be compared: {reason}.")
     except ParameterError as error:
-        raise ParameterError("compare", str(error)) from None
-    return variant
+        raise ParameterError("compare", f"Run B: {error}") from None
+    return [first, second]
 
 
 def _flips(text: str) -> list[tuple[int, int]]:

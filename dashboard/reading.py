@@ -10,9 +10,9 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from dashboard import limits
-from dashboard.uploads import READERS, UPLOADED, Upload
-from models.parameters import Declaration, ParameterError, Parameters, in_words
-from networks.notation import is_notation
+from dashboard.uploads import READERS, Uploads
+from models.parameters import Declaration, ParameterError, Parameters, in_words, suggest
+from networks.notation import from_notation, is_notation
 
 
 class Form(NamedTuple):
@@ -22,7 +22,13 @@ class Form(NamedTuple):
 
 
 def _links(text: str) -> str | None:
-    return text if is_notation(text) else None
+    if not is_notation(text):
+        return None
+    try:
+        from_notation(text)
+    except ValueError as error:
+        raise ParameterError("network", f"{error}.") from None
+    return text
 
 
 def _signals(text: str) -> list[int] | None:
@@ -36,7 +42,7 @@ def _partisans(text: str) -> dict[str, float] | None:
 
 
 FORMS = {
-    "network": Form("signed links", "1+2 2-3 1+3", _links),
+    "network": Form("signed links", "Ann + Bo, Bo - Cy, Ann + Cy", _links),
     "signals": Form("a row of digits", "1101001", _signals),
     "partisans": Form("nodes with their biases", "3:0.4, 7:0.8", _partisans),
 }
@@ -49,7 +55,7 @@ def can_be_set(declared: Declaration) -> bool:
 
 
 def read_parameters(
-    kind: type[Parameters], texts: Mapping[str, str], uploads: Mapping[str, Upload]
+    kind: type[Parameters], texts: Mapping[str, str], uploads: Uploads
 ) -> Parameters:
     """Parameters that are within a tab's limits. Those that cannot apply are left out."""
     declared = kind.declarations()
@@ -57,9 +63,10 @@ def read_parameters(
         name: _value(declared[name], text, uploads) if name in declared else text
         for name, text in texts.items()
     }
-    parameters = kind.parse(values, leave_out=True)
-    for name, value in parameters.in_effect().items():
-        _check_size(name, value)
+    parameters = _parse_in_range(kind, values)
+    for name, highest in limits.HIGHEST.items():
+        if (parameters.in_effect().get(name) or 0) > highest:
+            raise _out_of_range(declared[name], getattr(parameters, name))
     if hasattr(parameters, "expected_links") and parameters.expected_links() > limits.MAX_LINKS:
         raise ParameterError(
             "links",  # no parameter, so the setting that led to it gets the blame
@@ -70,47 +77,88 @@ def read_parameters(
 
 
 def read_whole_number(name: str, text: str, low: int, high: int) -> int:
-    if not (re.fullmatch("[0-9]{1,19}", text) and low <= int(text) <= high):
-        problem = f"is not allowed: it must be a whole number from {low} to {high:,}."
+    digits = _without_grouping(text)
+    if not (re.fullmatch("[0-9]{1,19}", digits) and low <= int(digits) <= high):
+        problem = f"must be a whole number from {low} to {high:,}."
         raise ParameterError.bad_value(name, text, problem)
-    return int(text)
+    return int(digits)
 
 
-def _value(declared: Declaration, text: str, uploads: Mapping[str, Upload]) -> Any:
+def _value(declared: Declaration, text: str, uploads: Uploads) -> Any:
     name = declared.name
     if declared.kind in ("integer", "number"):
         return _number(declared, text)
     if not declared.takes_file or text in declared.choices:
         return text
-    if text == UPLOADED and name in READERS:
-        if name not in uploads:
-            raise ParameterError(name, "A link cannot carry a file. Upload the same one here.")
-        return uploads[name].content
-    ways = [repr(choice) for choice in declared.choices]
+    if (name, text) in uploads:
+        return uploads[name, text].content
+    ways = ["one from the list"] if declared.choices else []
     if form := FORMS.get(name):
         if (value := form.read(text)) is not None:
             return value
-        ways.append(f"{form.described} such as {form.example}")
+        ways.append(f"{form.described} such as “{form.example}”")
     if name in READERS:
         ways.append("an uploaded file")
-    problem = f"is not allowed: it must be {in_words(ways)}." if ways else "needs Python."
+    hint = suggest(text, declared.choices)
+    problem = f"must be {in_words(ways)}.{hint}" if ways else "needs Python."
     raise ParameterError.bad_value(name, text, problem)
 
 
 def _number(declared: Declaration, text: str) -> float:
+    is_whole = declared.kind == "integer"
+    if is_whole and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
+        raise ParameterError.bad_value(declared.name, text, "is unclear: leave out the point.")
     try:
-        value = float(text)
+        value = float(_without_grouping(text).replace(",", ".").replace("−", "-"))
     except ValueError:
         value = math.nan
     if math.isnan(value):
         raise ParameterError.bad_value(declared.name, text, "is not a number.")
-    _check_size(declared.name, value)
-    return int(value) if declared.kind == "integer" and value.is_integer() else value
+    if is_whole and math.isfinite(value) and not value.is_integer():
+        raise ParameterError.bad_value(declared.name, text, "is not a whole number.")
+    return int(value) if value.is_integer() else value
 
 
-def _check_size(name: str, value: Any) -> None:
-    highest = limits.HIGHEST.get(name)
-    if highest and value and value > highest:
-        raise ParameterError(
-            name, f"A tab allows {name} up to {highest:,}. For more, use a sweep or Python."
-        )
+def _without_grouping(text: str) -> str:
+    """1,000 is a thousand, as the page writes it. Any other comma is a decimal point."""
+    is_grouped = re.fullmatch(r"[1-9]\d{0,2}([,\s]\d{3})+(\.\d*)?", text)
+    return re.sub(r"[,\s]", "", text) if is_grouped else text
+
+
+def _parse_in_range(kind: type[Parameters], values: dict[str, Any]) -> Parameters:
+    """A refusal gives the limit that holds here: the tab's, or one set by the other values."""
+    declared = kind.declarations()
+    nearest = {
+        name: _nearest_allowed(declared[name], value)
+        for name, value in values.items()
+        if isinstance(value, int | float)
+    }
+    beyond = [name for name in nearest if nearest[name] != values[name]]
+    if not beyond:
+        return kind.parse(values, leave_out=True)
+    name = beyond[0]
+    try:
+        kind.parse(values | nearest, leave_out=True)
+    except ParameterError as error:
+        start = f"{name}={nearest[name]!r}"
+        if str(error).startswith(start):
+            problem = str(error).split(" ", 1)[1]
+            raise ParameterError.bad_value(name, values[name], problem) from None
+    raise _out_of_range(declared[name], values[name])
+
+
+def _nearest_allowed(declared: Declaration, value: float) -> float:
+    low = declared.low or 0
+    high = limits.HIGHEST.get(declared.name, math.inf if declared.high is None else declared.high)
+    return min(max(value, math.nextafter(low, high) if declared.above_low else low), high)
+
+
+def _out_of_range(declared: Declaration, value: float) -> ParameterError:
+    limit = _nearest_allowed(declared, value)
+    if value < limit:
+        problem = f"must be {'above' if declared.above_low else 'at least'} {declared.low:,}."
+    elif declared.name in limits.HIGHEST:
+        problem = f"is too large: a tab allows up to {limit:,}. For more, use a sweep or Python."
+    else:
+        problem = f"must be at most {limit:,}."
+    return ParameterError.bad_value(declared.name, value, problem)

@@ -27,53 +27,48 @@ class Estimate:
 
 
 class Repeat:
-    """The seeds follow the plan's own, which is left out: it may have been picked for its end."""
-
-    def __init__(self, plan: Plan, parameters: Parameters, total: int) -> None:
-        self._plan, self._parameters = plan, parameters
-        self.total = total
-        self._seeds = range(plan.seed + 1, plan.seed + 1 + total)
+    def __init__(self, plan: Plan, parameters: Parameters, seeds: range) -> None:
+        self._plan, self._parameters, self.seeds = plan, parameters, seeds
         self.rows: list[dict[str, Any]] = []
         self.halted = ""
         self._work = self._run_all()
 
     @property
     def finished(self) -> bool:
-        return len(self.rows) == self.total or bool(self.halted)
+        return len(self.rows) == len(self.seeds) or bool(self.halted)
 
     def work(self) -> None:
         """Do a small piece of what is left."""
         next(self._work, None)
 
     def report(self) -> dict[str, Any]:
-        outcomes = self._plan.info.outcomes
+        titles = self._plan.view.outcome_titles(self._parameters)
         estimates = [
-            self._estimate(name, outcome)
-            for name, outcome in outcomes.items()
+            self._estimate(name, outcome._replace(title=titles.get(name, outcome.title)))
+            for name, outcome in self._plan.info.outcomes.items()
             if outcome.kind != "label" and self.rows
         ]
-        seed, done = self._seeds[0], len(self.rows)
+        seed, done = self.seeds[0], len(self.rows)
         return {
             "done": done,
-            "total": self.total,
-            "finished": self.finished,
+            "total": len(self.seeds),
             "note": self.halted or (f"Seeds {seed} to {seed + done - 1}." if done else ""),
             "estimates": estimates,
         }
 
     def _run_all(self) -> Iterator[None]:
         info = self._plan.info
-        for seed in self._seeds:
-            simulation = info.simulation(self._parameters, seed)
-            view = self._plan.view(info, simulation, History())
+        for seed in self.seeds:
+            model = info.model(self._parameters, rng=seed, collect_every=0)
+            simulation, view = model.simulation, self._plan.view(info, model, History())
             work = simulation.network.size + simulation.network.n_links
             while not simulation.finished:
                 yield
-                simulation.run(max(1, min(LONGEST_STRETCH // work, 8 + simulation.steps)))
+                model.run(max(1, min(LONGEST_STRETCH // work, 8 + simulation.steps)))
                 if halted := view.halted():
                     self.halted = halted
                     return
-            self.rows.append({"seed": seed, **simulation.summary()})
+            self.rows.append({"seed": seed, **model.summary()})
 
     def _estimate(self, name: str, outcome: Outcome) -> Estimate:
         values = np.array([row[name] for row in self.rows], float)

@@ -1,85 +1,117 @@
-"""What the browser is told: the page around the runs, and a frame of each run."""
+"""What the browser is told: the page around the runs, a frame of each run, and its open panel."""
 
+from itertools import zip_longest
 from typing import Any
-from urllib.parse import urlencode
 
-from pydantic import BaseModel
-from pydantic_core import to_json
-
-from dashboard import controls, downloads
+from dashboard import controls, downloads, limits
+from dashboard.address import PRESENTATION, write_address
 from dashboard.lessons import LESSONS
-from dashboard.plan import Plan
+from dashboard.plan import MissingFile, Plan
+from dashboard.repeat import Repeat
 from dashboard.run import Run
-from dashboard.uploads import Upload
+from dashboard.tab import REPEAT, WHY, Focus, Tab
+from dashboard.uploads import tag_part
+from dashboard.wording import title
 from models.catalog import catalog
 
 
-class Focus(BaseModel):
-    """What the student has in view. Nothing else is worked out."""
-
-    panels: list[str] = []  # plots by title, "Why?" and "Repeat"
-    agent: int | None = None  # by place in node order
-
-
-def as_json(reply: dict[str, Any]) -> str:
-    """One string is far quicker for a widget to send than thousands of values."""
-    return to_json(reply, inf_nan_mode="null", fallback=lambda array: array.tolist()).decode()
-
-
-def page(plan: Plan, uploads: dict[str, Upload]) -> dict[str, Any]:
-    view, shown = plan.view, controls.controls(plan, uploads)
-    lesson = LESSONS.get(plan.settings.get("lesson", ""))
+def page(tab: Tab) -> dict[str, Any]:
+    """What changes only with the set-up."""
+    plan = tab.plan
     return {
-        "address": urlencode(plan.settings, safe=":,"),
+        "address": write_address(plan.settings),
+        "link": tab.links[0],
         "model": plan.info.name,
         "title": plan.info.title,
-        "models": {name: info.title for name, info in catalog().items()},
-        "lessons": {name: each.title for name, each in LESSONS.items()},
-        "lesson": lesson if lesson and lesson.settings["model"] == plan.info.name else None,
-        "question": view.question,
+        "menu": _menu(),
+        "story": _story(plan),
+        "missing": plan.missing and _missing(plan.missing),
+        "form": controls.form(plan, tab.uploads) if tab.runs else None,
+        "runs": [_heading(tab, run) for run in tab.runs],
+        "panels": tab.panels,
+        "flips": len(plan.flips),
+        "presentation": PRESENTATION,
+        "frames_per_second": plan.frames_per_second,
+        "largest_upload": limits.MAX_UPLOAD_BYTES,
+    }
+
+
+def frames(tab: Tab) -> list[dict[str, Any]]:
+    """What is drawn at every step."""
+    return [
+        {
+            "step": run.simulation.steps,
+            "last_step": run.simulation.last_step,
+            "finished": run.finished,
+            "repeating": any(not repeat.finished for repeat in tab.repeats),
+            "paint": run.view.paint(),
+            "readout": run.view.readout(),
+            "halted": run.view.halted(),
+        }
+        for run in tab.runs
+    ]
+
+
+def panels(tab: Tab) -> list[dict[str, Any]]:
+    """What takes longer to work out and to draw, and so is sent less often during play."""
+    files = downloads.offered(tab.runs, tab.repeats)
+    return [
+        _panel(run, repeat, tab.focus) | {"files": files}
+        for run, repeat in zip_longest(tab.runs, tab.repeats)
+    ]
+
+
+def _panel(run: Run, repeat: Repeat | None, focus: Focus) -> dict[str, Any]:
+    view = run.view
+    agent = focus.agent if focus.agent in range(len(run.scene.labels)) else None
+    content: Any
+    if focus.panel == WHY:
+        content = None if agent is None else view.explain(agent)
+    elif focus.panel == REPEAT:
+        content = repeat and repeat.report()
+    else:
+        content = view.plots()[focus.panel](agent)
+    return {
+        "name": focus.panel,
+        "content": content,
+        "step": run.simulation.steps,
+        "agent": agent,
+        "neighbors": [] if agent is None else view.neighbors(agent),
+    }
+
+
+def _menu() -> list[dict[str, Any]]:
+    return [
+        {
+            "model": model,
+            "title": info.title,
+            "lessons": {
+                name: each.title
+                for name, each in LESSONS.items()
+                if each.settings["model"] == model
+            },
+        }
+        for model, info in catalog().items()
+    ]
+
+
+def _story(plan: Plan) -> dict[str, Any]:
+    view, lesson = plan.view, plan.lesson
+    return {
+        "question": (lesson or view).question or plan.info.title,
         "introduction": view.introduction,
         "source": view.source,
         "caveat": view.caveat,
-        "controls": shown,
-        "compared": controls.compared_control(plan, uploads),
-        "first_comparison": controls.first_comparison(shown, view.comparisons),
-        "captions": captions(plan, uploads),
-        "seed": str(plan.seed),  # as text, since JavaScript would round a long one
-        "flips": [f"{one}-{other}" for one, other in plan.flips],
-        "steps_per_frame": plan.steps_per_frame,
-        "frames_per_second": plan.frames_per_second,
+        "lesson": lesson,
+        "changed": bool(lesson and lesson.is_changed_in(plan.settings)),
     }
 
 
-def captions(plan: Plan, uploads: dict[str, Upload]) -> list[str]:
-    second = controls.compared_control(plan, uploads)
-    if second is None:
-        return [""]
-    [first] = [each for each in controls.controls(plan, uploads) if each.name == second.name]
-    return [f"A · {controls.caption(first)}", f"B · {controls.caption(second)}"]
+def _missing(missing: MissingFile) -> dict[str, str]:
+    described = {"title": title(missing.parameter), "name": tag_part(missing.tag, "file_name")}
+    return missing._asdict() | described
 
 
-def frame(run: Run, focus: Focus | None) -> dict[str, Any]:
-    view, simulation = run.view, run.simulation
-    drawn = {
-        "step": simulation.steps,
-        "last_step": simulation.last_step,
-        "finished": run.finished,
-        "repeating": bool(run.repeat and not run.repeat.finished),
-        "paint": view.paint(),
-    }
-    return drawn | {"details": _details(run, focus)} if focus else drawn
-
-
-def _details(run: Run, focus: Focus) -> dict[str, Any]:
-    view, panels = run.view, focus.panels
-    agent = focus.agent if focus.agent in range(len(run.scene.labels)) else None
-    return {
-        "readout": view.readout(),
-        "halted": view.halted(),
-        "charts": {name: draw(agent) for name, draw in view.plots().items() if name in panels},
-        "neighbors": [] if agent is None else view.neighbors(agent),
-        "explanation": view.explain(agent) if "Why?" in panels and agent is not None else None,
-        "repeat": run.repeat.report() if run.repeat and "Repeat" in panels else None,
-        "files": downloads.offered(run),
-    }
+def _heading(tab: Tab, run: Run) -> dict[str, str]:
+    stem = "-".join(filter(None, (run.file_stem, run.letter)))
+    return {"caption": run.caption, "file_stem": stem, "seed": str(tab.plan.seed)}

@@ -9,29 +9,43 @@ import numpy as np
 from dashboard import limits
 from dashboard.history import History
 from dashboard.plan import Plan
-from dashboard.repeat import Repeat
 from dashboard.views import View
+from dashboard.wording import title, value_title
 from models.parameters import ParameterError, Parameters
 
 
 class Run:
-    def __init__(self, plan: Plan, parameters: Parameters) -> None:
+    def __init__(self, plan: Plan, place: int) -> None:
         self._plan = plan
-        self.parameters = parameters
+        self.letter = "AB"[place] if plan.compared else ""
+        self._variant = plan.variants[place]
+        self.parameters = self._variant.parameters
         self.reset()
         if plan.flips:
             self.parameters = self._flipped()
             self.reset()
         self.scene = self.view.scene()
-        self.repeat: Repeat | None = None
 
     def reset(self) -> None:
         plan = self._plan
         self.model = plan.info.model(self.parameters, rng=plan.seed, collect_every=0)
         self.simulation = self.model.simulation
         self.history = History()
-        self.view: View = plan.view(plan.info, self.simulation, self.history)
+        self.view: View = plan.view(plan.info, self.model, self.history)
         self.record()
+
+    @property
+    def caption(self) -> str:
+        """What sets this run apart from the other, if there is another."""
+        if not (name := self._plan.compared):
+            return ""
+        value = value_title(self.parameters.declarations()[name], self._variant.text(name))
+        return f"{self.letter} · {title(name)}: {value}"
+
+    @property
+    def file_stem(self) -> str:
+        """What the names of this run's files start with."""
+        return f"{self._plan.info.name}-seed{self._plan.seed}"
 
     @property
     def finished(self) -> bool:
@@ -48,15 +62,25 @@ class Run:
                 self.record()
 
     def step(self) -> None:
-        """Take one step, keeping the state before it for the inspector."""
+        """Take one step, which the inspector can then explain."""
         if not self.finished:
-            state = self.simulation.state
-            self.view.before = type(state)(*map(np.copy, state))
+            self.view.remember()
             self.model.run(1)
             self.record()
 
     def record(self) -> None:
-        self.history.add(self.simulation.steps, self.view.sample())
+        self.history.add(self.simulation.steps, self.view.sample() | self.view.sample_of_agents())
+
+    def result(self) -> list[dict[str, Any]]:
+        """A table of one row: every setting in use, and then the outcomes so far."""
+        plan, variant = self._plan, self._variant
+        row = {"model": plan.info.name, "seed": str(plan.seed), "step": self.simulation.steps}
+        settings = {
+            name: value if isinstance(value, int | float) else variant.text(name)
+            for name, value in variant.parameters.in_effect().items()
+        }
+        flips = {"flip": plan.settings["flip"]} if plan.flips else {}
+        return [row | settings | flips | self.model.summary()]
 
     def _flipped(self) -> Parameters:
         """The parameters, with this run's network in place and the plan's links reversed."""

@@ -1,5 +1,10 @@
-"""Files from a browser. They are read at once, and only what they held is kept."""
+"""Files from a browser. They are read at once, and only what they held is kept.
 
+A setting names one by a tag, `upload:<digest>:<file's name>`, so an address says which file it
+needs, and Back finds the file that was in use at the time.
+"""
+
+import hashlib
 import re
 import tempfile
 from collections.abc import Callable
@@ -10,29 +15,43 @@ import networks
 from dashboard import limits
 from models.parameters import ParameterError
 
-UPLOADED = "upload"  # the setting's value while it uses the tab's file
+_TAG = re.compile(r"upload(?::(?P<digest>[0-9a-f]{8}):(?P<file_name>[\w.-]{1,61}))?")
 
 
 class Upload(NamedTuple):
+    parameter: str
+    tag: str
     content: Any
     report: str
 
 
-def _read_network(file: Path) -> Upload:
+Uploads = dict[tuple[str, str], Upload]  # by parameter and tag, the newest last
+
+
+def is_tag(text: str) -> bool:
+    return bool(_TAG.fullmatch(text))
+
+
+def tag_part(tag: str, part: str) -> str:
+    """A tag's `digest` or `file_name`. A bare "upload" has neither."""
+    match = _TAG.fullmatch(tag)
+    return (match and match[part]) or ""
+
+
+def _read_network(file: Path) -> tuple[Any, str]:
     sizes: dict[str, Any] = {"max_nodes": limits.MAX_NODES, "max_links": limits.MAX_LINKS}
-    return Upload(*networks.load_network_with_report(file, **sizes))
+    return networks.load_network_with_report(file, **sizes)
 
 
-def _read_ballots(file: Path) -> Upload:
+def _read_ballots(file: Path) -> tuple[Any, str]:
     most = limits.HIGHEST["n_candidates"]
     ballots = networks.read_ballots(file, max_candidates=most)
     if (candidates := len(ballots.names)) < 3:
         raise ValueError(f"{file.name} has {candidates:,} candidates; a tab takes 3 to {most}")
-    voters = ballots.counts.sum()
-    return Upload(ballots, f"{file.name}: {voters:,} ballots for {candidates} candidates.")
+    return ballots, f"{file.name}: {ballots.counts.sum():,} ballots for {candidates} candidates."
 
 
-READERS: dict[str, Callable[[Path], Upload]] = {
+READERS: dict[str, Callable[[Path], tuple[Any, str]]] = {
     "network": _read_network,
     "preferences": _read_ballots,
 }
@@ -46,8 +65,9 @@ def read_upload(name: str, file_name: str, content: bytes | None) -> Upload:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, _safe_name(file_name))
         file.write_bytes(content)
+        tag = f"upload:{hashlib.sha256(content).hexdigest()[:8]}:{file.name}"
         try:
-            return READERS[name](file)
+            return Upload(name, tag, *READERS[name](file))
         except ValueError as error:
             raise ParameterError(name, str(error)) from None
 

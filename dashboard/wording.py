@@ -1,7 +1,14 @@
 """How names and values read on the page."""
 
 import math
+import re
 from typing import Any
+
+from dashboard.uploads import is_tag, tag_part
+from models.catalog import ModelInfo
+from models.parameters import Declaration, ParameterError
+
+LONGEST_TICK = 12  # characters
 
 # Where taking out the underscores is not enough.
 _TITLES = {
@@ -19,13 +26,48 @@ _TITLES = {
     "type_b": "Type B (four agents)",
     "type_c": "Type C (four agents)",
     "random": "Random (asocial)",
+    "behavior": "Behaviour",
+    "compare": "Run B",
+    "flip": "Flipped links",
+    "frames_per_second": "Frames a second",
     "true": "On",
     "false": "Off",
 }
+# Quoted text, a name with a value, or a word that can only be meant as a name.
+_PYTHON = re.compile(
+    r"""(?<!\w)(?P<quote>['"])(?P<text>.*?)(?P=quote)|(?P<setting>\w+)="""
+    r"|(?P<name>\w+_\w+|True|False|\w+(?= to be | cannot be compared))"
+)
 
 
 def title(name: str) -> str:
     return _TITLES.get(name) or name.removeprefix("n_").replace("_", " ").capitalize()
+
+
+def value_title(declared: Declaration, text: str) -> str:
+    if is_tag(text):
+        return tag_part(text, "file_name")
+    is_listed = declared.kind == "flag" or text in declared.choices
+    return title(text) if is_listed else text or "default"
+
+
+def reworded(error: ParameterError, info: ModelInfo) -> str:
+    """A model's message, with the page's titles in place of Python's names."""
+    declared = info.parameters.declarations()
+    choices = {choice for each in declared.values() for choice in each.choices}
+
+    def translated(found: re.Match[str]) -> str:
+        if found["quote"]:
+            return f"“{title(found['text']) if found['text'] in choices else found['text']}”"
+        if found["setting"]:
+            return f"{title(found['setting'])} = "
+        name = found["name"]
+        return title(name.lower()) if name in (*declared, "True", "False") else name
+
+    message = str(error).removeprefix(f"{error.name}: ")
+    if not message.startswith("there is no parameter"):  # which is about a link's own names
+        message = _PYTHON.sub(translated, message)
+    return message[0].upper() + message[1:] + "." * (message[-1] not in ".?")
 
 
 def as_text(value: Any) -> str:
@@ -55,7 +97,23 @@ def probability(value: float) -> str:
     """Three decimals, but a tiny probability is never shown as if it were zero."""
     if value == 0:
         return "0"
-    return f"{value:.3f}" if value >= 0.0005 else f"{value:.0e}"
+    return (f"{value:.3f}" if abs(value) >= 0.0005 else f"{value:.0e}").replace("-", "−")
+
+
+def short_of(threshold: float, value: float, decimals: int) -> str:
+    """A value, with more decimals if it would otherwise seem to be exactly at a threshold."""
+    while value != threshold and round(value, decimals) == threshold:
+        decimals += 1
+    return f"{value:.{decimals}f}"
+
+
+def shortened(label: str) -> str:
+    return label if len(label) <= LONGEST_TICK else f"{label[: LONGEST_TICK - 1]}…"
+
+
+def ordinal(place: int) -> str:
+    endings = {} if place % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{place}{endings.get(place % 10, 'th')}"
 
 
 def yes_or_no(holds: Any) -> str:

@@ -1,6 +1,7 @@
 """The plain view, which suits any model. A model's own view overrides what it can do better."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
 from typing import Any, ClassVar
 
 import numpy as np
@@ -8,7 +9,8 @@ import numpy as np
 from dashboard import charts, colours, limits, wording
 from dashboard.charts import Chart, Part
 from dashboard.history import History
-from dashboard.views.parts import Explanation, Legend, Paint, Scene
+from dashboard.legends import Legend
+from dashboard.views.parts import Explanation, Paint, Scene, Table
 from models.catalog import ModelInfo
 from networks.layouts import layout
 
@@ -27,17 +29,52 @@ class View:
     signed: ClassVar[bool] = False  # whether the links' signs matter
     frames_per_second: ClassVar[int] = 30
     comparisons: ClassVar[tuple[str, ...]] = ()  # for Compare to start with, as "name:value"
+    remembered: ClassVar[tuple[str, ...]] = ()  # agents' attributes that `explain` needs `before`
 
-    def __init__(self, info: ModelInfo, simulation: Any, history: History) -> None:
-        self.info, self.simulation, self.history = info, simulation, history
-        self.parameters, self.state = simulation.parameters, simulation.state
-        self.network = simulation.network
-        self.before: Any = None  # the state before the latest step
+    def __init__(self, info: ModelInfo, model: Any, history: History) -> None:
+        self.info, self.model, self.history = info, model, history
+        self.parameters, self.simulation = model.parameters, model.simulation
+        self.network = self.simulation.network
+        self.before: dict[str, np.ndarray] = {}  # as things stood before the latest step
         self.furthest_step = 0  # of the runs on the page, which share their time axis
+
+    @classmethod
+    def outcome_titles(cls, parameters: Any) -> dict[str, str]:
+        """Titles for the outcomes whose own would mislead on the page."""
+        return {}
+
+    @classmethod
+    def sliders(cls, parameters: Any) -> dict[str, tuple[float, float]]:
+        """The ranges that are narrower than declared, given the other parameters."""
+        return {}
+
+    def of_all(self, attribute: str) -> np.ndarray:
+        """An attribute of the agents, with a row for each in node order. It must not be changed."""
+        state = self.simulation.state
+        return getattr(state, attribute if attribute in state._fields else f"{attribute}s")
+
+    def remember(self) -> None:
+        self.before = {name: self.of_all(name).copy() for name in self.remembered}
+
+    @property
+    def now(self) -> dict[str, Any]:
+        """The sample of the present step."""
+        return self.history.samples[self.simulation.steps]
 
     def legend(self) -> Legend:
         title = wording.title(self._first_agent_value()[0])
         return Legend(colours.ramp((colours.WHITE, colours.BLUE)), scale=(title, "least", "most"))
+
+    def notes(self) -> list[str]:
+        """What the picture of the network does not show, or shows otherwise than was given."""
+        notes, total, signs = [], self.network.n_links, self.network.signs
+        if total > limits.MOST_DRAWN_LINKS:
+            notes.append(f"{limits.MOST_DRAWN_LINKS:,} of {total:,} links are drawn.")
+        if not self.signed and signs is not None and (hostile := np.count_nonzero(signs < 0) // 2):
+            notes.append(
+                f"This model treats hostile links as plain ties: {hostile:,} of {total:,}."
+            )
+        return notes
 
     def paint(self) -> Paint:
         values = self._first_agent_value()[1]
@@ -47,13 +84,17 @@ class View:
         """What the history keeps of this step. The values must not change afterwards."""
         return self.simulation.model_values()
 
+    def sample_of_agents(self) -> dict[str, np.ndarray]:
+        """What the history keeps of each agent."""
+        return {}
+
     def plots(self) -> dict[str, Plot]:
         """The plots by title, the main one first."""
         return {"Over time": self._model_values}
 
     def readout(self) -> dict[str, str]:
         """A few figures to show above the network."""
-        summary = self.simulation.summary()
+        summary = self.model.summary()
         outcomes = list(self.info.outcomes.items())[:3]
         written = {"share": wording.percent, "rate": wording.yes_or_no, "number": wording.number}
         return {each.title: written.get(each.kind, str)(summary[name]) for name, each in outcomes}
@@ -62,6 +103,22 @@ class View:
         values = self.simulation.agent_values()
         lines = [f"{wording.title(name)}: {column[agent]}" for name, column in values.items()]
         return Explanation(self.name(agent), lines)
+
+    def tables(self) -> dict[str, Table]:
+        """What can be downloaded, by the name of its file."""
+        tables = {
+            "history": Table("Over time", self._history),
+            "agents": Table("Agents now", self._agents),
+        }
+        if self.sample_of_agents():
+            tables["agents-history"] = Table("Each agent over time", self._agents_history)
+        return tables | {
+            name: Table(wording.title(name), getattr(self.model, name)) for name in self.info.tables
+        }
+
+    def entry_names(self) -> Sequence[object]:
+        """What the entries of this model's vectors stand for, such as its candidates."""
+        return []
 
     def halted(self) -> str:
         """Why the run may not go on in a tab, if it may not."""
@@ -73,19 +130,18 @@ class View:
 
     def scene(self) -> Scene:
         first, second, signs = self.network.links()
-        total = len(first)
-        drawn = np.sort(np.random.default_rng(0).permutation(total)[: limits.MOST_DRAWN_LINKS])
+        drawn = np.sort(np.random.default_rng(0).permutation(len(first))[: limits.MOST_DRAWN_LINKS])
         return Scene(
             positions=layout(self.network).round(4),
             labels=[str(label) for label in self.network.labels],
             links=np.column_stack((first, second))[drawn],
             signs=signs[drawn] if self.signed else None,
             legend=self.legend(),
-            charts=list(self.plots()),
             noun=self.noun,
             marked=self.paint().marks is not None,
+            turnable=self.network.positions is None,
             flippable=self.flippable,
-            note=f"{len(drawn):,} of {total:,} links drawn" if len(drawn) < total else "",
+            note=" ".join(self.notes()),
         )
 
     @property
@@ -104,12 +160,10 @@ class View:
         ticks = {"showMaxLabel": end == last, "hideOverlap": True}
         return charts.axis(self.step_noun, 0, end, minInterval=1, axisLabel=ticks)
 
-    def agent_axis(self, agents: np.ndarray) -> Part:
-        labels = [str(self.network.labels[agent]) for agent in agents]
-        width = min(70, 4 + 7 * max(map(len, labels)))  # in pixels
-        ticks = {"interval": 0, "width": width, "overflow": "truncate"}
-        options = {"inverse": True, "axisLabel": ticks, "nameGap": width + 14}
-        return charts.category_axis(self.noun, labels, **options)
+    def agent_axis(self, agents: np.ndarray, endings: Sequence[str] = ()) -> Part:
+        names = [wording.shortened(str(self.network.labels[agent])) for agent in agents]
+        labels = ["".join(parts) for parts in zip_longest(names, endings, fillvalue="")]
+        return charts.category_axis(self.noun, labels, inverse=True, axisLabel={"interval": 0})
 
     def over_time(self, name: str, values: np.ndarray, colour: str, **style: Any) -> Part:
         return charts.line(name, self.history.steps, values, colour, **style)
@@ -121,6 +175,33 @@ class View:
             for name, colour in zip(names, colours.SERIES, strict=False)
         ]
         return charts.chart(self.info.title, self.time_axis(), charts.axis("Value"), lines)
+
+    def _history(self) -> dict[str, Any]:
+        columns = {name: self.history[name] for name in self.sample()}
+        return {"step": self.history.steps} | self._flat(columns)
+
+    def _agents_history(self) -> dict[str, Any]:
+        return {"step": self.history.steps} | {
+            f"{name}_{label}": values
+            for name in self.sample_of_agents()
+            for label, values in zip(self.network.labels, self.history[name].T, strict=True)
+        }
+
+    def _agents(self) -> dict[str, Any]:
+        return {"node": list(self.network.labels)} | self._flat(self.model.exported_values())
+
+    def _flat(self, columns: dict[str, np.ndarray]) -> dict[str, Any]:
+        """A column of vectors becomes a column for each entry: belief_0.05, belief_0.1, ..."""
+        flat = {}
+        for name, column in columns.items():
+            if column.ndim == 1:
+                flat[name] = column
+            else:
+                entries = self.entry_names() or range(column.shape[1])
+                flat |= {
+                    f"{name}_{entry}": part for entry, part in zip(entries, column.T, strict=True)
+                }
+        return flat
 
     def _first_agent_value(self) -> tuple[str, np.ndarray]:
         for name, column in self.simulation.agent_values().items():

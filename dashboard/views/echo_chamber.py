@@ -1,17 +1,26 @@
 """The echo-chamber model on the page."""
 
+import math
+from typing import Any
+
 import numpy as np
 
 from dashboard import charts
 from dashboard.charts import Chart
 from dashboard.colours import BLUE, GREEN, GREY, INK, ORANGE, WHITE
+from dashboard.legends import STAR, Key, Legend
 from dashboard.views.base import Plot, View
-from dashboard.views.parts import STAR, Explanation, Key, Legend, Paint
-from dashboard.wording import percent
+from dashboard.views.parts import Explanation, Paint
+from dashboard.wording import percent, short_of
 from rules import credibility
 
 SIDES = {1: "support", -1: "reject"}
 SOURCE_SHADE = 3  # after those of the beliefs −1, 0 and +1
+OUTCOME_TITLES = {
+    "like_minded_decided": "Like-minded neighbours, among the decided",
+    "like_minded": "Like-minded neighbours, among all",
+    "undecided": "Undecided, counting the source",
+}
 
 
 class EchoChamberView(View):
@@ -26,71 +35,86 @@ class EchoChamberView(View):
     frames_per_second = 5
     comparisons = ("credibility:random", "credibility:weighted")
 
+    @classmethod
+    def outcome_titles(cls, parameters: Any) -> dict[str, str]:
+        return OUTCOME_TITLES
+
     def legend(self) -> Legend:
         keys = [Key("Supports", BLUE), Key("Rejects", ORANGE), Key("Undecided", WHITE)]
         return Legend([ORANGE, WHITE, BLUE, INK], [*keys, Key("Source", INK, STAR)])
 
     def paint(self) -> Paint:
-        is_source = np.arange(self.network.size) == self.simulation.setting.source
-        return Paint(np.where(is_source, SOURCE_SHADE, self.state.beliefs + 1), STAR * is_source)
+        is_source = np.arange(self.network.size) == self._source
+        return Paint(np.where(is_source, SOURCE_SHADE, self.of_all("belief") + 1), STAR * is_source)
+
+    def sample(self) -> dict[str, Any]:
+        """With the chance that two decided users agree, as shuffled beliefs would give it."""
+        beliefs = self.of_all("belief")
+        sides = [np.count_nonzero(beliefs == side) for side in SIDES]
+        pairs = math.comb(sum(sides), 2)
+        chance = sum(math.comb(side, 2) for side in sides) / pairs if pairs else math.nan
+        return super().sample() | {"like_minded_by_chance": chance}
 
     def readout(self) -> dict[str, str]:
-        now = self.history.samples[self.simulation.steps]
+        undecided = np.count_nonzero(self.of_all("belief") == 0) - 1  # the source is no user
         return {
-            "Like-minded neighbours": percent(now["like_minded_decided"]),
-            "By chance": percent(self._by_chance()[-1]),
-            "Undecided": percent(now["undecided"]),
+            OUTCOME_TITLES["like_minded_decided"]: percent(self.now["like_minded_decided"]),
+            "By chance": percent(self.now["like_minded_by_chance"]),
+            "Undecided users": f"{undecided:,}",
         }
 
     def plots(self) -> dict[str, Plot]:
         return {"Clustering": self._clustering, "Shares": self._shares}
 
     def explain(self, agent: int) -> Explanation:
-        state, setting, title = self.state, self.simulation.setting, self.name(agent)
-        if agent == setting.source:
+        given, title = self.parameters, self.name(agent)
+
+        def its(attribute: str) -> Any:
+            return self.of_all(attribute)[agent].item()
+
+        if agent == self._source:
             lines = ["The source tells each neighbour a random side, once, and holds no belief."]
             return Explanation(f"{title} (the source)", lines)
-        message, prior = int(state.messages[agent]), float(state.priors[agent])
+        message, prior = its("message"), its("prior")
         table = [["", "Probability"], ["Prior that the story is true", f"{prior:.3f}"]]
         if not message:
             return Explanation(f"{title} (undecided)", ["It has heard nothing yet."], table)
 
-        expertise, trust = state.perceived_expertise[agent], state.perceived_trust[agent]
-        sign = credibility.direction(message, prior, setting.follows_prior)
-        if_true = credibility.likelihood(sign, setting.strength, expertise, trust)
+        expertise, trust = its("perceived_expertise"), its("perceived_trust")
+        sign = credibility.direction(message, prior, given.direction == "prior")
+        if_true = credibility.likelihood(sign, float(given.expertise_strength), expertise, trust)
         table += [
             ["The speaker seems expert", f"{expertise:.3f}"],
             ["The speaker seems trustworthy", f"{trust:.3f}"],
             ["This message, if the story is true", f"{if_true:.3f}"],
         ]
-        speaker = int(state.speakers[agent])
+        speaker = its("speaker")
         lines = [f"{self.name(speaker)} told it to {SIDES[message]} the story."]
         lines.append(self._judgement(speaker, trust))
-        if not (belief := int(state.beliefs[agent])):
+        if not (belief := its("belief")):
             return Explanation(f"{title} (undecided)", [*lines, "It decides next step."], table)
-        posterior = state.posteriors[agent]
-        table.append(["Posterior that the story is true", f"{posterior:.3f}"])
-        if setting.matching or posterior == 0.5:
+        posterior = its("posterior")
+        table.append(["Posterior that the story is true", short_of(0.5, posterior, 3)])
+        if given.decision == "matching" or posterior == 0.5:
             lines.append(f"Drawing a side with its posterior's odds, it got “{SIDES[belief]}”.")
         else:
             side = "above" if belief > 0 else "below"
             lines.append(f"Its posterior is {side} one half, so it {SIDES[belief]}s the story.")
         return Explanation(f"{title} ({SIDES[belief]}s)", lines, table)
 
+    @property
+    def _source(self) -> int:
+        return self.simulation.setting.source
+
     def _judgement(self, speaker: int, trust: float) -> str:
-        if speaker == self.simulation.setting.source:
+        if speaker == self._source:
             return "That is the source, which has no record to be judged by."
         if self.parameters.credibility == "random":
             return "It judged the speaker at random."
         weighted = " (weighted by trustworthiness)" * (self.parameters.credibility == "weighted")
         doubt = " So it distrusts the speaker." if trust < 0.5 else ""
-        return f"Of its neighbours who had decided, {trust:.0%} agreed{weighted}.{doubt}"
-
-    def _by_chance(self) -> np.ndarray:
-        """The chance that two decided users agree: what mixing their beliefs up would give."""
-        sides = np.round([self.history[side] * self.network.size for side in SIDES.values()])
-        decided = np.where(sides.sum(axis=0) > 1, sides.sum(axis=0), np.nan)
-        return (sides * (sides - 1)).sum(axis=0) / (decided * (decided - 1))
+        agreed = short_of(50, 100 * trust, 0)
+        return f"Of its neighbours who had decided, {agreed}% agreed{weighted}.{doubt}"
 
     def _clustering(self, _agent: int | None) -> Chart:
         """Among the decided, or the mere spread of the story would look like clustering."""
@@ -99,7 +123,9 @@ class EchoChamberView(View):
             self.over_time(
                 "Among the decided", 100 * history["like_minded_decided"], GREEN, width=3
             ),
-            self.over_time("By chance", 100 * self._by_chance(), INK, width=1.5, dashed=True),
+            self.over_time(
+                "By chance", 100 * history["like_minded_by_chance"], INK, width=1.5, dashed=True
+            ),
             self.over_time(
                 "Among all, as in the paper", 100 * history["like_minded"], GREY, width=1
             ),
@@ -108,11 +134,12 @@ class EchoChamberView(View):
         return charts.chart("Neighbours who share a user's belief", self.time_axis(), y, lines)
 
     def _shares(self, _agent: int | None) -> Chart:
+        size = self.network.size
+        support, reject = (np.rint(size * self.history[side]) for side in SIDES.values())
         lines = [
-            self.over_time(
-                name.capitalize(), 100 * self.history[name], colour, dashed=colour == GREY
-            )
-            for name, colour in (("support", BLUE), ("reject", ORANGE), ("undecided", GREY))
+            self.over_time("Support", support, BLUE),
+            self.over_time("Reject", reject, ORANGE),
+            self.over_time("Undecided", size - 1 - support - reject, GREY, dashed=True),
         ]
-        y = charts.percent_axis("Users")
+        y = charts.axis("Users", 0, size - 1, minInterval=1, splitNumber=4)
         return charts.chart("Who has taken which side", self.time_axis(), y, lines)

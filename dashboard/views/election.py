@@ -1,21 +1,24 @@
 """The election model on the page."""
 
-import textwrap
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from dashboard import charts
 from dashboard.charts import Chart, Part
-from dashboard.colours import BLUE, GREEN, GREY, INK, ORANGE, PALE, VERMILION
+from dashboard.colours import BLUE, GREEN, GREY, INK, ORANGE, PALE, SKY, VERMILION
+from dashboard.legends import CIRCLE, DIAMOND, STAR, Key, Legend
+from dashboard.views import election_why
 from dashboard.views.base import Plot, View
-from dashboard.views.parts import CIRCLE, DIAMOND, Explanation, Key, Legend, Paint
-from dashboard.wording import number, yes_or_no
-from rules import neural, voting
+from dashboard.views.parts import Explanation, Paint
+from dashboard.wording import number
+from rules import voting
 
-OTHER, TARGET, GHOST, RIVAL = range(4)  # places in the palette
-PALETTE = [PALE, BLUE, VERMILION, GREEN]
-MOST_NAMES_ON_AN_AXIS = 10
+OTHER, TARGET, GHOST, RIVAL, DESERTER = range(5)  # places in the palette
+PALETTE = [PALE, BLUE, VERMILION, GREEN, "#571c00"]
+MOST_TICKS = 12
+DESERTERS = "Prefer the target, vote for the ghost"
 
 
 class ElectionView(View):
@@ -31,142 +34,162 @@ class ElectionView(View):
     step_noun = "Round"
     frames_per_second = 1
     comparisons = ("tamper:false", "tamper:true")
+    remembered = ("ballot",)
+
+    @classmethod
+    def outcome_titles(cls, parameters: Any) -> dict[str, str]:
+        """Only the least liked candidate's win is a black swan."""
+        is_last = parameters.ghost_rank in (None, parameters.n_candidates)
+        return {} if is_last and parameters.ghost is None else {"ghost_won": "Ghost wins"}
 
     def legend(self) -> Legend:
         keys = [Key("Votes for the target", BLUE), Key("the ghost", VERMILION)]
         keys += [Key("the strongest other", GREEN), Key("another", PALE)]
-        return Legend(PALETTE, [*keys, Key("Not for its favourite", shape=DIAMOND)])
+        keys += [Key("Not for its favourite", shape=DIAMOND)]
+        return Legend(PALETTE, [*keys, Key(DESERTERS, PALETTE[DESERTER], STAR)])
+
+    def notes(self) -> list[str]:
+        notes, each = super().notes(), self.parameters.ballots_per_voter
+        if each is None:
+            return notes
+        ballots, voters = int(self.parameters.ballots.counts.sum()), self.network.size
+        if each == 1:
+            return [*notes, f"Each of the {ballots:,} real ballots is one voter."]
+        return [
+            *notes,
+            f"{voters:,} voters stand for {ballots:,} real ballots, {number(each)} each.",
+        ]
 
     def paint(self) -> Paint:
-        ballots = self.state.ballots
-        shapes = np.where(ballots == self.state.rankings[:, 0], CIRCLE, DIAMOND)
-        return Paint(self._roles()[ballots], shapes, marks=ballots)
+        ballots = self.of_all("ballot")
+        shapes = np.where(ballots == self.of_all("ranking")[:, 0], CIRCLE, DIAMOND)
+        shades, deserters = self._roles()[ballots], self._deserters()
+        shades[deserters], shapes[deserters] = DESERTER, STAR
+        return Paint(shades, shapes, marks=ballots)
+
+    def sample(self) -> dict[str, Any]:
+        values = super().sample()
+        roles = {"winner": self.model.summary()["winner"], "poll_leader": values["leader"]}
+        if names := self.parameters.candidate_names:
+            roles |= {f"{role}_name": names[candidate] for role, candidate in roles.items()}
+        return roles | {name: values[name] for name in ("true_count", "poll")}
+
+    def sample_of_agents(self) -> dict[str, np.ndarray]:
+        return {"ballot": self.of_all("ballot").astype(np.int16)}
 
     def readout(self) -> dict[str, str]:
+        now, count = self.now, self.now["true_count"]
         ahead = "Winner" if self.simulation.finished else "Truly ahead"
-        if np.count_nonzero(self.state.true_count == self.state.true_count.max()) > 1:
+        if np.count_nonzero(count == count.max()) > 1:
             ahead += ", on a tie"
-        figures = {
-            ahead: self._candidates[self.simulation.summary()["winner"]],
-            "Poll's leader": self._candidates[self.simulation.model_values()["leader"]],
+        return {
+            ahead: f"No. {self.candidates[now['winner']]}",
+            "Poll's leader": f"No. {self.candidates[now['poll_leader']]}",
+            DESERTERS: f"{np.count_nonzero(self._deserters()):,}",
         }
-        return figures | {"Mean confidence": number(self.state.confidence.mean())}
 
     def plots(self) -> dict[str, Plot]:
-        return {"Votes and poll": self._votes, "Race": self._race, "Confidence": self._confidence}
+        plots: dict[str, Plot] = {"Votes and poll": self._votes, "Race": self._race}
+        plots["Confidence"] = self._confidence
+        return plots | ({"Real ballots": self._real_ballots} if self.parameters.ballots else {})
 
     def explain(self, agent: int) -> Explanation:
-        state, names = self.state, self._candidates
-        ranking, ballot = state.rankings[agent], state.ballots[agent]
-        title = f"{self.name(agent)} votes for {names[ballot]}"
-        if self.before is None:
-            order = ", ".join(names[candidate] for candidate in ranking)
-            return Explanation(title, ["First ballots are sincere.", f"Its ranking: {order}."])
+        return election_why.explain(self, agent)
 
-        scores, confidence = state.believed_scores[agent][ranking], float(state.confidence[agent])
-        probable = np.array(
-            [voting.is_probable_winner(score, scores.max(), confidence) for score in scores]
-        )
-        winners = ", ".join(names[candidate] for candidate in ranking[probable])
-        lines = [
-            f"Its favourite is {names[ranking[0]]}. With confidence {number(confidence)}, those "
-            f"within that many votes of the lead can win: {winners}. It likes {names[ballot]} best."
-        ]
-        if len(state.weights):
-            lines += self._thoughts(state.activity[agent])
-        series = [
-            charts.counted_bars(name, np.where(chosen, scores, np.nan), colour, stack="scores")
-            for name, chosen, colour in (("Can win", probable, GREEN), ("Cannot", ~probable, PALE))
-        ]
-        x = charts.category_axis("Candidate, best liked first", ranking, axisLabel={"interval": 0})
-        y = charts.axis("Votes", nameGap=26, minInterval=1, min=min(int(scores.min()), 0))
-        return Explanation(title, lines, chart=charts.chart("Scores it believes", x, y, series))
-
-    def _thoughts(self, activity: np.ndarray) -> list[str]:
-        inputs, first, second, [output] = np.split(activity, np.arange(1, 4) * neural.INPUTS)
-        ballot, favourite, local = (yes_or_no(answer).capitalize() for answer in inputs)
-        layers = " → ".join(" ".join(f"{y:.2f}" for y in layer) for layer in (first, second))
-        own = number(voting.confidence_from(output))
-        replaced = "" if self.parameters.control == "none" else ", which the control replaced"
-        return [
-            f"Was the poll's leader its ballot? {ballot}. Its favourite? {favourite}. "
-            f"Its neighbours' choice? {local}.",
-            f"Its neurons: {layers} → {output:.2f}, so confidence {own}{replaced}.",
-        ]
-
-    @cached_property
-    def _role_names(self) -> dict[int, str]:
-        return {self.simulation.setting.target: "target", self.simulation.setting.ghost: "ghost"}
-
-    @cached_property
-    def _names(self) -> list[str]:
-        named = self.parameters.candidate_names or [""] * len(self.state.true_count)
+    def entry_names(self) -> list[str]:
+        named = self.parameters.candidate_names or [""] * self.parameters.n_candidates
         return [f"{candidate} {name}".strip() for candidate, name in enumerate(named)]
 
     @cached_property
-    def _candidates(self) -> list[str]:
+    def candidates(self) -> list[str]:
         roles = self._role_names
         return [
             f"{name} ({roles[candidate]})" if candidate in roles else name
-            for candidate, name in enumerate(self._names)
+            for candidate, name in enumerate(self.entry_names())
         ]
+
+    @property
+    def _role_names(self) -> dict[int, str]:
+        return {self.model.target: "target", self.model.ghost: "ghost"}
+
+    @cached_property
+    def _prefers_target(self) -> np.ndarray:
+        places = np.argsort(self.of_all("ranking"), axis=1)
+        return places[:, self.model.target] < places[:, self.model.ghost]
+
+    def _deserters(self) -> np.ndarray:
+        """Those who have given the target up for lost, and so make the false poll come true."""
+        return self._prefers_target & (self.of_all("ballot") == self.model.ghost)
 
     def _roles(self) -> np.ndarray:
         """Each candidate's place in the palette."""
-        setting = self.simulation.setting
-        roles = np.full(len(self.state.true_count), OTHER)
-        roles[[setting.target, setting.ghost]] = TARGET, GHOST
-        roles[np.argmax(np.where(roles == OTHER, self.state.true_count, -1))] = RIVAL
+        count, winner = self.now["true_count"], self.now["winner"]
+        roles = np.full(len(count), OTHER)
+        roles[[self.model.target, self.model.ghost]] = TARGET, GHOST
+        strongest = np.argmax(np.where(roles == OTHER, count, -1))
+        roles[winner if roles[winner] == OTHER else strongest] = RIVAL
         return roles
 
-    def _candidate_axis(self) -> Part:
-        count = len(self._names)
-        named = bool(self.parameters.candidate_names) and count <= MOST_NAMES_ON_AN_AXIS
-        labels = [textwrap.fill(name, 11, max_lines=3, placeholder="…") for name in self._names]
-        axis = charts.category_axis("" if named else "Candidate", labels if named else range(count))
-        for candidate, role in self._role_names.items():
-            style = {"color": PALETTE[self._roles()[candidate]], "fontWeight": "bold"}
-            label = f"{axis['data'][candidate]}\n{role}"
-            axis["data"][candidate] = {"value": label, "textStyle": style}
-        ticks = {"interval": 0, "lineHeight": 12, "fontSize": 10 if named else 12}
-        return axis | {"axisLabel": ticks, "nameGap": 38}
+    def _by_candidate(self, title: str, y: Part, series: list[Part], note: str = "") -> Chart:
+        """Names would not fit under the bars, so a note has them."""
+        count = len(self.candidates)
+        x = charts.category_axis("Candidate", range(count))
+        if count <= MOST_TICKS:
+            x |= {"axisLabel": {"interval": 0, "fontSize": 11, "lineHeight": 12}, "nameGap": 36}
+            for candidate, role in self._role_names.items():
+                style = {"color": PALETTE[self._roles()[candidate]], "fontWeight": "bold"}
+                x["data"][candidate] = {"value": f"{candidate}\n{role}", "textStyle": style}
+        named = [name for name in self.candidates if not name.isdecimal()]
+        if self.parameters.candidate_names or count > MOST_TICKS:
+            note = note or " · ".join(named)
+        return charts.chart(title, x, y, series, note)
 
     def _votes(self, _agent: int | None) -> Chart:
         kind = "Tampered" if self.parameters.tamper else "Honest"
-        poll, count = (
-            np.where(votes, votes, np.nan) for votes in (self.state.poll, self.state.true_count)
-        )
         series = [
-            charts.counted_bars(f"{kind} poll, as the round began", poll, ORANGE),
-            charts.counted_bars("True votes now", count, INK, barGap="5%", barCategoryGap="12%"),
+            charts.bars(f"{kind} poll, as the round began", self.now["poll"], ORANGE),
+            charts.bars("True votes now", self.now["true_count"], INK),
         ]
-        y = charts.axis("Votes", minInterval=1, boundaryGap=[0, "10%"], splitNumber=3)
-        return charts.chart("The published poll and the truth", self._candidate_axis(), y, series)
+        title = "The published poll and the truth"
+        return self._by_candidate(title, charts.count_axis("Votes"), series)
+
+    def _real_ballots(self, _agent: int | None) -> Chart:
+        ballots, sincere = self.parameters.ballots, self.history["true_count"][0]
+        is_first = ballots.places == ballots.places.min(axis=1, keepdims=True)
+        firsts = (ballots.counts / is_first.sum(axis=1)) @ is_first  # a tie splits its ballot
+        series = [
+            charts.bars(name, (100 * votes / votes.sum()).round(), colour)
+            for name, votes, colour in (("The file", firsts, SKY), ("The voters", sincere, INK))
+        ]
+        counts = [f"{name}: {number(firsts[each])}" for each, name in enumerate(self.entry_names())]
+        note = f"The file's own count. {' · '.join(counts)}"
+        return self._by_candidate("First preferences", charts.count_axis("%"), series, note)
 
     def _race(self, _agent: int | None) -> Chart:
         counts, roles = self.history["true_count"], self._roles()
         lines = [
             self.over_time("", counts[:, candidate], GREY, width=1)
             if role == OTHER
-            else self.over_time(self._candidates[candidate], counts[:, candidate], PALETTE[role])
+            else self.over_time(self.candidates[candidate], counts[:, candidate], PALETTE[role])
             for candidate, role in enumerate(roles)
         ]
         y = charts.axis("True votes", 0, minInterval=1, splitNumber=4)
         return charts.chart("True votes, round by round", self.time_axis(), y, lines)
 
     def _confidence(self, _agent: int | None) -> Chart:
-        title, confidence = "How confident the voters are", self.state.confidence
+        title, confidence = "How confident the voters are", self.of_all("confidence")
         if np.isnan(confidence).any():
-            return charts.waiting(title, "Neural voters set their confidence in the first round.")
+            return Chart(title, None, "Neural voters set their confidence in the first round.")
         top = int(voting.confidence_from(1.0))
         whole = np.minimum(confidence, top).astype(int)  # only the whole part matters
-        for_ghost = self.state.ballots == self.simulation.setting.ghost
+        deserters = self._deserters()
         series = [
-            charts.bars(name, np.bincount(whole[them], minlength=top + 1), colour, stack="voters")
+            charts.bars(name, np.bincount(whole[them], minlength=top + 1), colour)
             for name, them, colour in (
-                ("Voting for the ghost", for_ghost, VERMILION),
-                ("Voting for another", ~for_ghost, GREY),
+                (DESERTERS, deserters, PALETTE[DESERTER]),
+                ("Others", ~deserters, GREY),
             )
         ]
         x = charts.category_axis("Confidence, in whole votes", [*range(top), f"{top}+"])
-        return charts.chart(title, x, charts.axis("Voters", minInterval=1), series)
+        note = f"The mean is {number(confidence.mean())}."
+        return charts.chart(title, x, charts.count_axis("Voters"), series, note)

@@ -1,30 +1,12 @@
-"""What a view hands to the browser to draw."""
+"""What a view hands to the browser to draw, or to save."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from dashboard.charts import Chart
-
-CIRCLE, SQUARE, DIAMOND, STAR = range(4)
-
-
-@dataclass
-class Key:
-    """An entry in the network's legend: a node's colour and shape, or a kind of link."""
-
-    title: str
-    colour: str = "#ffffff"
-    shape: int = CIRCLE
-    link: Literal[1, -1] | None = None
-
-
-@dataclass
-class Legend:
-    palette: list[str]  # the nodes' colours
-    keys: list[Key] = field(default_factory=list)
-    scale: tuple[str, str, str] | None = None  # if the palette is a ramp: its title and its ends
+from dashboard.legends import Legend
 
 
 @dataclass
@@ -36,9 +18,9 @@ class Scene:
     links: np.ndarray  # links × 2
     signs: np.ndarray | None
     legend: Legend
-    charts: list[str]  # their titles, the main one first
     noun: str  # for a node
     marked: bool = False  # whether nodes have something written in them, and so need room
+    turnable: bool = False  # whether it may lie on its side to fill the room
     flippable: bool = False
     note: str = ""
 
@@ -58,4 +40,8 @@ class Explanation:
     title: str
     lines: list[str]
     table: list[list[str]] | None = None  # the first row and the first column are headings
-    chart: Chart | None = None
+
+
+class Table(NamedTuple):
+    title: str
+    columns: Callable[[], Any]  # whatever makes a DataFrame

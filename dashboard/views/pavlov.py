@@ -5,8 +5,9 @@ import numpy as np
 from dashboard import charts, colours
 from dashboard.charts import Chart
 from dashboard.colours import BLUE, GREY, WHITE
+from dashboard.legends import CIRCLE, SQUARE, Key, Legend, link_keys
 from dashboard.views.base import Plot, View
-from dashboard.views.parts import CIRCLE, SQUARE, Explanation, Key, Legend, Paint, Scene
+from dashboard.views.parts import Explanation, Paint, Scene
 from dashboard.wording import percent
 from rules import conditioning
 from rules.neural import ACTIVITY, INPUTS, NEURONS
@@ -34,32 +35,33 @@ class PavlovView(View):
     caveat = "A reconstruction: the paper's equations are rebuilt from its prose."
     frames_per_second = 10
     comparisons = ("interference:true", "interference:false")
+    remembered = ("weights",)
 
     def scene(self) -> Scene:
         heights = np.append(np.tile([0.85, 0.5, 0.15], 3), 0.5)
         keys = [Key("Sense", shape=SQUARE), Key("Neuron")]
-        keys += [Key("Positive weight", link=1), Key("Negative", link=-1)]
+        keys += link_keys("Positive weight", "Negative")
         return Scene(
             positions=np.column_stack((LAYERS / LAYERS[-1], heights)),
             labels=LABELS,
             links=LINKS,
             signs=None,
             legend=Legend(colours.ramp((WHITE, BLUE)), keys, ("Activity", "0", "1")),
-            charts=list(self.plots()),
             noun="Node",
+            marked=True,
         )
 
     def paint(self) -> Paint:
-        activity = self.state.activity[0]
+        activity = self.of_all("activity")[0]
         return Paint(
             shades=colours.shades(activity, 0, 1),
             shapes=np.where(LAYERS == 0, SQUARE, CIRCLE),
             marks=[f"{value:.2f}".removesuffix(".00") for value in activity],
-            weights=self.state.weights[0].ravel().round(2),
+            weights=self.of_all("weights")[0].ravel().round(2),
         )
 
     def readout(self) -> dict[str, str]:
-        summary = self.simulation.summary()
+        summary = self.model.summary()
         return {
             "Salivation at the bell": percent(summary["bell_response"]),
             "At nothing": percent(summary["idle_response"]),
@@ -72,9 +74,9 @@ class PavlovView(View):
         return np.empty(0, int)
 
     def explain(self, agent: int) -> Explanation:
-        if self.before is None:
+        if not self.before:
             return Explanation(LABELS[agent], ["Take a step to give the dog its first lesson."])
-        activity = self.state.activity[0]
+        activity = self.of_all("activity")[0]
         food, reflex = activity[0], activity[-1]
         shown = " and ".join(
             sense.lower() for sense, on in zip(SENSES, activity, strict=False) if on
@@ -88,7 +90,8 @@ class PavlovView(View):
         title = f"{LABELS[agent]}: activity {activity[agent]:.3f}"
         if agent < INPUTS:
             return Explanation(title, lines)
-        before, after = (state.weights[0, agent - INPUTS] for state in (self.before, self.state))
+        weights = self.before["weights"], self.of_all("weights")
+        before, after = (each[0, agent - INPUTS] for each in weights)
         sources = LINKS[LINKS[:, 1] == agent, 0]
         rows = [
             [LABELS[source], f"{activity[source]:.3f}", f"{old:+.3f}", f"{new:+.3f}"]

@@ -1,32 +1,44 @@
-<!-- A plot, drawn by the ECharts that comes with Solara's assets. -->
+<!-- A plot's axes and series, drawn by the ECharts that comes with Solara's assets. -->
 <template>
-  <figure class="chart">
-    <div ref="canvas" role="img" :aria-label="option ? option.title.text : name"></div>
-    <lab-save v-if="footnote" :name="name" :footnote="footnote"></lab-save>
-  </figure>
+  <div class="chart"><div ref="canvas" role="img" :aria-label="title"></div></div>
 </template>
 
 <script>
-const library = new Promise((resolve, reject) => {
-  window.requirejs([`${window.solara.cdn}/echarts@5.4.0/dist/echarts.min.js`], resolve, reject);
+const LIBRARY = `${window.solara.cdn}/echarts@5.4.0/dist/echarts.min.js`;
+const RETRY_MS = 2000;
+
+// The connection may drop while it is on its way.
+const library = new Promise(function load(resolve) {
+  window.requirejs([LIBRARY], resolve, () => {
+    window.requirejs.undef(LIBRARY);
+    setTimeout(() => load(resolve), RETRY_MS);
+  });
 });
 
-// A series with a picture stretches it over the plot's area.
-function withPicture(series) {
-  const renderItem = ({ coordSys: { x, y, width, height } }) =>
-    ({ type: "image", style: { image: series.picture, x, y, width, height } });
-  return series.picture ? { ...series, renderItem } : series;
-}
+// A heat map's picture is stretched over the plot's area.
+const picture = (series) => ({ coordSys: { x, y, width, height } }) =>
+  ({ type: "image", style: { image: series.picture, x, y, width, height } });
+
+// A span takes the upper or the lower lane of its row.
+const span = (series) => (_, { value, coord, size }) => {
+  const [[x, middle], [end]] = [0, 1].map((edge) => coord([value(edge), value(2)]));
+  const height = Math.min(16, 0.4 * size([0, 1])[1]);
+  const shape = { x, y: middle + (series.lane - 1) * height, width: Math.max(1, end - x), height };
+  return { type: "rect", shape, style: { fill: series.color } };
+};
+
+const drawable = (series) =>
+  (series.type === "custom" ? { ...series, renderItem: (series.picture ? picture : span)(series) } : series);
 
 module.exports = {
-  props: ["name", "option", "footnote"],
+  props: ["title", "option"],
   watch: { option: "draw" },
   async mounted() {
     const echarts = await library;
     if (this.gone) return;
     this.chart = echarts.init(this.$refs.canvas, null, { renderer: "svg" });
     this.chart.on("rendered", () => this.$el.querySelector("image")?.setAttribute("preserveAspectRatio", "none"));
-    this.observer = new ResizeObserver(() => this.chart.resize());
+    this.observer = new ResizeObserver(([{ contentRect }]) => contentRect.width && this.chart.resize());
     this.observer.observe(this.$refs.canvas);
     this.draw();
   },
@@ -39,7 +51,7 @@ module.exports = {
     draw() {
       if (!this.option) return this.chart?.clear();
       const textStyle = { fontFamily: getComputedStyle(this.$el).fontFamily };
-      const series = this.option.series?.map(withPicture);
+      const series = this.option.series.map(drawable);
       this.chart?.setOption({ ...this.option, series, textStyle, animation: false }, { notMerge: true });
     },
   },

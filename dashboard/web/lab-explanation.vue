@@ -1,17 +1,14 @@
 <!-- Why the selected agent did what it did. -->
 <template>
-  <div v-if="explanation" class="explanation" :class="{ charted: explanation.chart }" data-testid="inspector">
-    <div class="words">
-      <h4>{{ explanation.title }}</h4>
-      <p v-for="line in explanation.lines" :key="line">{{ line }}</p>
-    </div>
+  <div v-if="explanation" class="explanation" data-testid="inspector">
+    <h4>{{ explanation.title }}</h4>
+    <p v-for="line in explanation.lines" :key="line">{{ line }}</p>
     <table v-if="explanation.table">
       <tr v-for="(row, down) in explanation.table" :key="down">
         <td v-for="(cell, across) in row" :key="across"
           :role="down ? (across ? 'cell' : 'rowheader') : 'columnheader'">{{ cell }}</td>
       </tr>
     </table>
-    <lab-chart v-if="explanation.chart" :option="explanation.chart"></lab-chart>
   </div>
   <p v-else class="hint">Click any {{ noun.toLowerCase() }} in the network to see why it did what it did.</p>
 </template>

@@ -1,20 +1,21 @@
 <template>
   <figcaption class="legend">
-    <span v-if="scale" class="key">
-      <span data-words>{{ scale[0] }}: {{ scale[1] }}</span>
-      <svg :width="2 * palette.length" height="12">
-        <rect v-for="(colour, index) in palette" :key="index" :x="2 * index" width="2.5" height="12" :fill="colour"></rect>
+    <span v-if="legend.scale" class="key">
+      <span>{{ legend.scale[0] }}: {{ legend.scale[1] }}</span>
+      <svg :width="rampWidth" height="12">
+        <rect v-for="(colour, index) in legend.palette" :key="index" :x="(rampWidth * index) / legend.palette.length"
+          :width="rampWidth" height="12" :fill="colour"></rect>
       </svg>
-      <span data-words>{{ scale[2] }}</span>
+      <span>{{ legend.scale[2] }}</span>
     </span>
-    <span v-for="key in scene.legend.keys" :key="key.title" class="key">
-      <svg v-if="key.link" width="22" height="14" stroke-width="2.5">
-        <path d="M0 7h22" :stroke="key.link > 0 ? '#6b7785' : '#a3406f'" :stroke-dasharray="key.link > 0 ? null : '6 3'"></path>
+    <span v-for="(key, index) in legend.keys" :key="index" class="key">
+      <svg v-if="key.line" width="20" height="14" stroke-width="2.5">
+        <path d="M0 7h20" :stroke="key.colour" :stroke-dasharray="key.line === 'dashed' ? '6 3' : null"></path>
       </svg>
       <svg v-else width="14" height="14"><path :d="shapes[key.shape]" :fill="key.colour" stroke="#3d4854"></path></svg>
-      <span data-words>{{ key.title }}</span>
+      <span>{{ key.title }}</span>
     </span>
-    <span v-if="scene.note" class="quiet" data-words>{{ scene.note }}</span>
+    <span v-if="note" class="remark quiet">{{ note }}</span>
   </figcaption>
 </template>
 
@@ -26,16 +27,5 @@ const SHAPES = [
   "M7 1l1.6 4.2L13 5.4L9.6 8.2L10.7 12.6L7 10.1L3.3 12.6L4.4 8.2L1 5.4L5.4 5.2z",
 ];
 
-module.exports = {
-  props: ["scene"],
-  data: () => ({ shapes: SHAPES }),
-  computed: {
-    scale() {
-      return this.scene.legend.scale;
-    },
-    palette() {
-      return this.scene.legend.palette;
-    },
-  },
-};
+module.exports = { props: ["legend", "note"], data: () => ({ shapes: SHAPES, rampWidth: 84 }) };
 </script>

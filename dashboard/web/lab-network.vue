@@ -1,29 +1,31 @@
 <!-- The network. Its links are a layer of their own, so a frame redraws only the nodes. -->
 <template>
-  <div class="drawing" role="img" :aria-label="'A network of ' + scene.labels.length + ' nodes'"
+  <div class="drawing" :class="{ small: scene.labels.length <= 4 }" role="img" :aria-label="'A network of ' + scene.labels.length + ' nodes'"
     :style="{ cursor: pointing ? 'pointer' : null }" @click="click" @mousemove="pointing = Boolean(target($event))">
-    <svg class="links" :width="width" :height="height" fill="none">
+    <svg v-if="width" class="links" :width="width" :height="height" fill="none">
       <path v-for="(stroke, index) in strokes" :key="index" v-bind="stroke"></path>
     </svg>
-    <svg :width="width" :height="height" text-anchor="middle">
+    <svg v-if="width" :width="width" :height="height" text-anchor="middle">
       <path v-if="selected" :d="selected.links" fill="none" stroke="#1d2733" stroke-width="1.2"></path>
-      <path v-for="(d, shade) in fills" :key="shade" :d="d" :fill="scene.legend.palette[shade]"
-        stroke="#3d4854" :stroke-width="Math.min(1.3, radius / 9)"></path>
-      <text v-for="(word, index) in words" :key="'word' + index" :x="word.x" :y="word.y" :fill="word.fill"
-        :font-size="word.size" font-weight="600" dy="0.35em" :stroke="word.halo" stroke-width="4"
-        paint-order="stroke">{{ word.text }}</text>
-      <circle v-if="selected" :cx="selected.x" :cy="selected.y" :r="1.25 * radius + 4" fill="none"
+      <g v-for="(layer, depth) in layers" :key="depth">
+        <path v-for="(d, shade) in layer.paths" :key="shade" :d="d" :fill="scene.legend.palette[shade]"
+          stroke="#3d4854" :stroke-width="Math.min(1.3, radius / 9)"></path>
+        <text v-for="(mark, index) in layer.marks" :key="'mark' + index" :x="mark.x" :y="mark.y" :fill="mark.fill"
+          :font-size="mark.size" font-weight="600" dy="0.35em" v-text="mark.text"></text>
+      </g>
+      <circle v-if="selected" :cx="selected.x" :cy="selected.y" :r="1.25 * radius + 3" fill="none"
         stroke="#1d2733" stroke-width="2.5"></circle>
+      <lab-names :nodes="named" :labels="scene.labels" :points="points" :radius="radius"
+        :width="width" :height="height"></lab-names>
     </svg>
   </div>
 </template>
 
 <script>
 const [INK, LINK, OPPONENTS] = ["#1d2733", "#6b7785", "#a3406f"];
-const FEW = 24; // nodes, which are then large enough to carry their names
+const FEW = 60; // nodes, which are then all named
+const STAR = 3;
 const REACH = 12; // pixels, for a finger as well as a mouse
-
-const shortened = (label) => (label.length > 14 ? `${label.slice(0, 13)}…` : label);
 
 const isDark = (hex) => {
   const [red, green, blue] = [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
@@ -34,8 +36,8 @@ const isDark = (hex) => {
 function outline(shape, radius) {
   const r = Math.round(10 * radius) / 10;
   if (shape === 0) return `m${-r} 0a${r} ${r} 0 0 1 ${2 * r} 0a${r} ${r} 0 0 1 ${-2 * r} 0z`;
-  const star = Math.max(11, 1.4 * r);
-  const [count, turn, reaches] = [[4, 0.5, [1.25 * r]], [4, 0, [1.25 * r]], [10, 0, [star, star / 2.2]]][shape - 1];
+  const star = Math.max(8, 1.65 * r);
+  const [count, turn, reaches] = [[4, 0.5, [1.25 * r]], [4, 0, [1.25 * r]], [10, 0, [star, star / 1.9]]][shape - 1];
   const corners = Array.from({ length: count }, (_, corner) => {
     const [angle, reach] = [(2 * Math.PI * (corner + turn)) / count, reaches[corner % reaches.length]];
     return [reach * Math.sin(angle), -reach * Math.cos(angle)];
@@ -59,23 +61,54 @@ function nearest(items, distanceTo, reach) {
   return distances.indexOf(least);
 }
 
+// The usual distance from a node to the next, by a sample of them.
+function spacing(points) {
+  const sample = points.filter((_, node) => node % Math.ceil(points.length / 100) === 0);
+  const gaps = sample.map((one) => Math.min(...points.map((other) => distance(one, other) || Infinity)));
+  return gaps.sort((a, b) => a - b)[gaps.length >> 1];
+}
+
+// A depth for each node, which differs from those of all the nodes that it overlaps.
+function depthsApart(points, reach) {
+  const order = [...points.keys()].sort((a, b) => points[a][0] - points[b][0]);
+  const depths = [];
+  let first = 0;
+  order.forEach((node, place) => {
+    while (points[node][0] - points[order[first]][0] > reach) first++;
+    const touching = order.slice(first, place).filter((other) => distance(points[node], points[other]) < reach);
+    const taken = new Set(touching.map((other) => depths[other]));
+    for (depths[node] = 0; taken.has(depths[node]); depths[node]++);
+  });
+  return depths;
+}
+
 module.exports = {
   props: ["scene", "paint", "weights", "agent", "neighbors"],
   data: () => ({ width: 0, height: 0, pointing: false }),
   computed: {
+    few() {
+      return this.scene.labels.length <= FEW;
+    },
+    roomiestRadius() {
+      const count = this.scene.labels.length;
+      const share = this.scene.marked ? 0.25 / count ** 0.5 : 0.085 / count ** 0.32;
+      return Math.min(26, Math.min(this.width, this.height) * Math.max(share, 1 / (8 + count)));
+    },
+    // Small enough to leave the links of a few in sight, and the colours of many.
     radius() {
-      const side = Math.min(this.width, this.height);
-      const { labels, marked } = this.scene;
-      const share = marked ? 0.25 / labels.length ** 0.5 : 0.085 / labels.length ** 0.32;
-      return labels.length <= FEW ? Math.min(26, side / (8 + labels.length)) : Math.max(1.5, share * side);
+      const [least, share] = this.few ? [5, this.scene.marked ? 0.3 : 0.22] : [Math.max(1.5, 0.8 * this.roomiestRadius), 0.6];
+      return Math.max(least, Math.min(this.roomiestRadius, share * spacing(this.points)));
     },
     points() {
-      const { positions } = this.scene;
-      const margin = 1.4 * this.radius + (positions.length <= FEW ? 24 : 6);
-      const span = (axis) => 2 * Math.max(0.01, ...positions.map((place) => Math.abs(place[axis] - 0.5)));
-      const scale = Math.min((this.width - 2 * margin) / span(0), (this.height - 2 * margin) / span(1));
+      const { positions, labels, turnable } = this.scene;
+      const margin = 1.4 * this.roomiestRadius + (this.few && labels.some((label) => label.length > 2) ? 18 : 8);
+      const [across, down] = [0, 1].map((axis) => 2 * Math.max(0.01, ...positions.map((place) => Math.abs(place[axis] - 0.5))));
+      const fit = (wide, high) => Math.max(1, Math.min((this.width - 2 * margin) / wide, (this.height - 2 * margin) / high));
+      const turned = turnable && fit(down, across) > 1.25 * fit(across, down);
+      const scale = turned ? fit(down, across) : fit(across, down);
       const pixel = (middle, offset) => Math.round(10 * (middle + offset * scale)) / 10;
-      return positions.map(([x, y]) => [pixel(this.width / 2, x - 0.5), pixel(this.height / 2, 0.5 - y)]);
+      return positions.map(([x, y]) => (turned ? [y, 1 - x] : [x, y]))
+        .map(([x, y]) => [pixel(this.width / 2, x - 0.5), pixel(this.height / 2, 0.5 - y)]);
     },
     // The weights are a prop apart from `paint`, or every frame would redraw every link.
     strokes() {
@@ -103,36 +136,39 @@ module.exports = {
     starts() {
       return this.points.map((point) => `M${point}`);
     },
-    // One path for all the nodes of a colour, which is far quicker than an element for each.
-    fills() {
-      const { shades, shapes } = this.paint;
-      const { starts, outlines } = this;
-      const paths = {};
-      shades.forEach((shade, node) => {
-        paths[shade] = (paths[shade] ?? "") + starts[node] + outlines[shapes?.[node] ?? 0];
-      });
-      return paths;
+    depths() {
+      return depthsApart(this.points, 2 * this.radius);
     },
-    words() {
-      const { labels, legend } = this.scene;
-      const { marks, shades } = this.paint;
-      const few = labels.length <= FEW;
-      if (!few && !(marks && this.radius >= 5)) return [];
-      return this.points.flatMap(([x, y], node) => {
-        const short = labels[node].length <= 2;
-        const text = String(marks?.[node] ?? (short ? labels[node] : ""));
-        const size = this.radius * (text.length > 2 ? 0.6 : few ? 0.85 : 1.25);
-        const fill = isDark(legend.palette[shades[node]]) ? "#fff" : INK;
-        const below = y + 1.3 * this.radius + 12;
-        const name = { x, y: below, text: shortened(labels[node]), size: 12, fill: INK, halo: "#fff" };
-        return [{ x, y, text, size, fill }, ...(few && !short ? [name] : [])];
+    holdsLabels() {
+      return this.few && !this.scene.marked && this.radius >= 7 && this.scene.labels.every((label) => label.length <= 2);
+    },
+    // One path for many nodes of a colour is far quicker than an element for each. Nodes that overlap
+    // are in different layers, or whichever colour came last would seem to be the commonest.
+    layers() {
+      const { shades, shapes } = this.paint;
+      const { starts, outlines, depths } = this;
+      const marks = this.holdsLabels ? this.scene.labels : this.radius >= 5 && this.paint.marks;
+      const layers = {};
+      shades.forEach((shade, node) => {
+        const shape = shapes?.[node] ?? 0;
+        const layer = (layers[depths[node] + (shape === STAR) * shades.length] ??= { paths: {}, marks: [] });
+        layer.paths[shade] = (layer.paths[shade] ?? "") + starts[node] + outlines[shape];
+        if (marks) layer.marks.push(this.mark(node, String(marks[node])));
       });
+      return layers;
+    },
+    named() {
+      const { labels, marked } = this.scene;
+      if (this.holdsLabels) return [];
+      // Beside marks, mere numbers would only confuse.
+      if (this.few && !(marked && labels.every((label, node) => label === String(node)))) return [...labels.keys()];
+      return this.points[this.agent] ? [this.agent] : [];
     },
     selected() {
       const point = this.points[this.agent];
       if (!point) return null;
       // In a small network the links are plain to see, and a solid line would hide their signs.
-      const others = this.scene.signs || this.points.length <= FEW ? [] : this.neighbors;
+      const others = this.scene.signs || this.scene.links.length <= 30 ? [] : this.neighbors;
       const links = others.filter((other) => this.points[other]).map((other) => this.segment(this.agent, other));
       return { x: point[0], y: point[1], links: links.join("") };
     },
@@ -147,6 +183,11 @@ module.exports = {
     this.observer.disconnect();
   },
   methods: {
+    mark(node, text) {
+      const [x, y] = this.points[node];
+      const size = this.radius * (text.length > 2 ? 0.62 : this.radius > 12 ? 0.9 : 1.2);
+      return { x, y, text, size, fill: isDark(this.scene.legend.palette[this.paint.shades[node]]) ? "#fff" : INK };
+    },
     segment(one, other) {
       return `${this.starts[one]}L${this.points[other]}`;
     },
@@ -159,7 +200,7 @@ module.exports = {
       if (node >= 0) return ["select", node];
       const links = scene.flippable ? scene.links : [];
       const link = nearest(links, ([a, b]) => distanceToSegment([x, y], points[a], points[b]), REACH);
-      return link < 0 ? null : ["flip", links[link].join("-")];
+      return link < 0 ? null : ["flip", links[link]];
     },
     click(event) {
       this.$emit(...(this.target(event) ?? ["select", null]));

@@ -1,25 +1,33 @@
-<!-- The lesson or, without one, what the model is about. -->
+<!-- The question and, a click away, the lesson or what the model is about. -->
 <template>
   <section class="story" aria-label="Lesson">
-    <div class="headline">
-      <h2>{{ (page.lesson || page).question || page.title }}</h2>
-      <span class="quiet">{{ page.source }}</span>
+    <h2>{{ story.question }}</h2>
+    <button class="plain" :aria-expanded="String(open)" @click="open = !open">
+      {{ lesson ? "What to watch and try" : "About this model" }}
+    </button>
+    <p v-if="story.changed" class="note">
+      You have changed the set-up.
+      <button class="plain" @click="$emit('visit', lesson.name)">Restore the lesson</button>
+    </p>
+    <p v-if="story.caveat" class="note caveat">{{ story.caveat }}</p>
+    <div v-if="open" class="prompts">
+      <template v-if="lesson">
+        <p><b>Watch</b><span v-if="story.changed" class="quiet"> (in the lesson's own set-up)</span> {{ lesson.watch }}</p>
+        <p><b>Try</b> {{ lesson.attempt }}</p>
+      </template>
+      <p v-else class="whole">{{ story.introduction }}</p>
+      <p class="note whole">{{ lesson ? lesson.note : "" }} {{ story.source && "Source: " + story.source }}</p>
     </div>
-    <div v-if="page.lesson" class="prompts">
-      <p><b>Watch</b> {{ page.lesson.watch }}</p>
-      <p><b>Try</b> {{ page.lesson.attempt }}</p>
-    </div>
-    <p v-else>{{ page.introduction }} <b>Press Play</b> or pick a lesson above.</p>
-    <p v-if="note" class="note">{{ note }}</p>
   </section>
 </template>
 
 <script>
 module.exports = {
-  props: ["page"],
+  props: ["story"],
+  data: () => ({ open: false }),
   computed: {
-    note() {
-      return `${this.page.caveat} ${this.page.lesson?.note ?? ""}`.trim();
+    lesson() {
+      return this.story.lesson;
     },
   },
 };

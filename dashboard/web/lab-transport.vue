@@ -1,26 +1,18 @@
-<!-- The buttons that drive the runs, their pace, and the step counter. -->
+<!-- The buttons that drive the runs. While they play, this asks for one frame after another. -->
 <template>
   <div class="transport" role="group" aria-label="Run">
-    <button v-for="button in buttons" :key="button.name" :title="'Key: ' + button.key"
-      :class="{ suggested: button.name === (mode ? 'pause' : finished ? 'reset' : 'play') }"
-      :aria-disabled="String(Boolean(finished && button.advances))"
-      @click="$emit('command', button.name)">
+    <button v-for="button in buttons" :key="button.name" class="drive" :title="'Key: ' + button.key"
+      :class="{ suggested: button.name === (mode ? 'pause' : ended ? 'reset' : 'play') }"
+      :aria-disabled="String(Boolean(ended && button.advances))" @click="command(button.name)">
       <svg viewBox="0 0 12 12" aria-hidden="true"><path :d="button.icon"></path></svg>{{ button.title }}
     </button>
-    <label v-for="pace in paces" :key="pace.name">
-      <span>{{ pace.title }}</span>
-      <select @change="$emit('change', pace.name, $event.target.value)">
-        <option v-for="option in pace.options" :key="option" :value="option"
-          :selected="option === page[pace.name]">{{ option.toLocaleString("en") }}</option>
-      </select>
-    </label>
     <p class="counter">
-      <b data-testid="step-count">{{ frame.step }}</b>
-      <span class="quiet">{{ finished ? "steps: finished" : frame.last_step ? "of " + frame.last_step + " steps" : "steps" }}</span>
+      <b data-testid="step-count">{{ leading.step }}</b>
+      <span class="quiet">{{ progress }}</span>
     </p>
-    <button :aria-pressed="String(Boolean(page.compared))" title="Two runs from one seed, with one setting changed"
-      @click="$emit('change', 'compare', page.compared ? '' : page.first_comparison)">Compare</button>
-    <button title="Run this setting from many seeds" @click="$emit('command', 'repeat')">Repeat</button>
+    <button :aria-pressed="String(Boolean(page.form.compared))" title="Two runs from one seed, with one setting changed"
+      @click="$emit('change', 'compare', page.form.compared ? '' : page.form.first_comparison)">Compare</button>
+    <button title="Run this setting from many seeds" @click="command('repeat')">Repeat</button>
   </div>
 </template>
 
@@ -32,33 +24,92 @@ const BUTTONS = Object.freeze([
   { name: "end", title: "Run to the end", key: "E", advances: true, icon: "M0 1l6 5-6 5zM6 1l6 5-6 5z" },
   { name: "reset", title: "Reset", key: "R", icon: "M11 1L4 6l7 5zM1 1h2v10H1z" },
 ]);
-const PACES = [
-  { name: "steps_per_frame", title: "Steps per frame", options: [1, 5, 10, 50, 100, 1000, 10000] },
-  { name: "frames_per_second", title: "Frames a second", options: [1, 2, 5, 10, 30, 60] },
-];
+const PANEL_INTERVAL_MS = 250; // while playing, the network is drawn more often than the panel
+const HALF_A_REFRESH_MS = 8;
+
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+// A hidden tab gets no animation frames, so it stops playing until it is seen again.
+const nextPaint = () => new Promise(requestAnimationFrame);
 
 module.exports = {
-  props: ["page", "frame", "mode", "finished"],
-  data: () => ({ buttons: BUTTONS }),
+  props: ["page", "frames", "typing", "ask"],
+  data: () => ({ buttons: BUTTONS, mode: null, repeats: 200 }), // the mode is "play", "end" or "repeat"
   computed: {
-    paces() {
-      // A link may ask for a pace that is not on the list.
-      const withOwn = (pace) => [...new Set([...pace.options, this.page[pace.name]])];
-      return PACES.map((pace) => ({ ...pace, options: withOwn(pace).sort((a, b) => a - b) }));
+    leading() {
+      return this.frames.reduce((one, other) => (other.step > one.step ? other : one));
+    },
+    finished() {
+      return this.frames.every((frame) => frame.finished);
+    },
+    progress() {
+      const { step, last_step: last } = this.leading;
+      if (this.finished) return "steps: finished";
+      return last ? `of ${last} steps` : step === 1 ? "step" : "steps";
+    },
+    ended() {
+      return this.finished && !this.typing; // a typed value is about to start a new run
     },
   },
   mounted() {
+    Object.assign(this, { turn: 0, panelDue: 0 });
     addEventListener("keydown", this.onKey);
   },
   destroyed() {
+    this.stop();
     removeEventListener("keydown", this.onKey);
   },
   methods: {
+    command(name) {
+      // Not every browser leaves a field when a button is tapped, and leaving is what sends it.
+      if (this.typing) document.activeElement.blur();
+      if (name === "pause") return this.pause();
+      this.$emit("start", name);
+      if (name === "repeat") this.ask("look", { panel: "Repeat" });
+      if (name !== "step" && name !== "reset") return this.keepAsking(name);
+      this.stop();
+      this.ask(name);
+    },
+    repeat(total) {
+      this.repeats = total;
+      this.command("repeat");
+    },
+    stop() {
+      this.mode = null;
+      this.turn++;
+    },
+    pause() {
+      this.stop();
+      this.ask("look"); // so that the panel catches up
+    },
+    async keepAsking(mode) {
+      this.mode = mode;
+      const turn = ++this.turn;
+      const wanted = () => turn === this.turn;
+      while (wanted()) {
+        const [{ frames }] = await Promise.all([this.askForFrame(mode, wanted), mode === "play" && this.pace()]);
+        const going = frames?.some((frame) => (mode === "repeat" ? frame.repeating : !frame.finished));
+        if (!going && wanted()) this.pause();
+      }
+    },
+    async askForFrame(mode, wanted) {
+      const began = performance.now();
+      const brief = began < this.panelDue && (mode !== "play" || this.page.frames_per_second > 5);
+      const reply = await this.ask(mode, mode === "repeat" ? { total: this.repeats } : {}, { brief, wanted });
+      // A costly panel, or a busy server, gets a longer rest.
+      const rest = Math.min(8 * (performance.now() - began), 8 * PANEL_INTERVAL_MS);
+      if (!brief) this.panelDue = began + Math.max(PANEL_INTERVAL_MS, rest);
+      return reply;
+    },
+    async pace() {
+      const rest = 1000 / this.page.frames_per_second - HALF_A_REFRESH_MS; // the next paint makes it up
+      if (rest > 2 * HALF_A_REFRESH_MS) await sleep(rest);
+      await nextPaint();
+    },
     onKey(event) {
-      const typing = event.target.matches("input[type=text], select");
-      if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+      const isText = event.target.matches("input[type=text]");
+      if (isText || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
       const name = BUTTONS.find((button) => button.key === event.key.toUpperCase())?.name;
-      if (name) this.$emit("command", name === "play" && this.mode ? "pause" : name);
+      if (name) this.command(name === "play" && this.mode ? "pause" : name);
     },
   },
 };

@@ -1,206 +1,128 @@
-<!-- The whole page. It asks the server for one thing at a time, and draws each reply. -->
+<!-- The whole page. All that it shows of the runs is the server's latest reply. -->
 <template>
-  <div class="lab" :aria-busy="String(waiting > 0)" @save="saveFile($event.detail)">
-    <lab-header :page="page" @open="visit"></lab-header>
-    <p v-if="slow" class="banner" role="status">
-      Working… The first use of a model on this machine compiles it, which takes up to a minute.
-    </p>
-    <p v-if="notices.length" class="banner problem" role="alert">
-      <span>{{ notices.join(" ") }}</span>
-      <button class="plain" @click="notices = []">Dismiss</button>
+  <div class="lab" :class="{ adjusting }" :aria-busy="String(busy)" @save="saveFile($event.detail)" @keydown="guardList">
+    <lab-header :page="page" :files="panels.length ? panels[0].files : null" :adjusting.sync="adjusting" :ask="ask"
+      @visit="visit" @change="change"></lab-header>
+    <lab-connection ref="connection" :send="request" @hook:mounted="begin" @reply="show" @busy="busy = $event"></lab-connection>
+    <p v-if="notice" class="banner problem" role="alert">
+      <span>{{ notice }}</span>
+      <button class="plain" @click="notice = ''">Dismiss</button>
     </p>
     <div v-if="page" class="body">
+      <lab-settings v-if="page.form" v-show="adjusting" :form="page.form" :model="page.model" :pending="pending"
+        :refused="refused" :problems="problems" @change="change" @upload="upload" @typing="typing = $event"></lab-settings>
       <main>
-        <lab-story :page="page"></lab-story>
-        <lab-transport :page="page" :frame="leading" :mode="mode" :finished="finished"
-          @command="command" @change="change"></lab-transport>
+        <lab-story :story="page.story" @visit="visit"></lab-story>
+        <lab-missing v-if="page.missing" :missing="page.missing" @upload="upload" @change="change"></lab-missing>
         <div class="stage" :class="{ compared: scenes.length > 1 }">
-          <lab-run v-for="(scene, index) in scenes" :key="index" :scene="scene" :page="page"
-            :caption="page.captions[index]" :paint="frames[index].paint" :details="details[index]"
-            :panel="panel" :agent="agent" @panel="show" @select="select"
-            @flip="flip" @repeats="repeat" @seed="change('seed', $event)"></lab-run>
+          <lab-run v-for="(scene, index) in scenes" :key="index" :page="page" :heading="page.runs[index]"
+            :scene="scene" :frame="frames[index]" :panel="panels[index]" :ask="ask" @change="change"
+            @flip="alter('flip', { link: $event })" @repeat="$refs.transport.repeat($event)"></lab-run>
         </div>
       </main>
-      <lab-settings :page="page" :problems="problems" :refused="refused" :files="files"
-        @open="visit" @change="change" @upload="upload" @download="download"></lab-settings>
     </div>
+    <lab-transport v-if="frames.length" ref="transport" :page="page" :frames="frames" :typing="typing" :ask="ask"
+      @change="change" @start="reveal"></lab-transport>
   </div>
 </template>
 
 <script>
-const SLOW_MS = 2000;
-const PLOT_INTERVAL_MS = 250; // while playing, the network is drawn more often than the plots
-const AS_MANY_AS_FIT = 1e9;
+const NARROW = matchMedia("(max-width: 760px)"); // where the settings take the place of the runs
 
-const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-// A hidden tab gets no animation frames, so it stops playing until it is seen again.
-const nextPaint = () => new Promise(requestAnimationFrame);
 // Vue does not watch inside what is frozen, which matters for arrays of thousands.
 const frozen = (items) => Object.freeze(items.map(Object.freeze));
 
 module.exports = {
   data: () => ({
-    page: null, scenes: [], frames: [], details: [],
-    problems: {}, refused: null, notices: [], waiting: 0, slow: false,
-    mode: null, // "play", "end" or "repeat", while frames are being asked for
-    panel: "", agent: null, repeats: 200,
+    page: null, scenes: [], frames: [], panels: [], problems: {}, notice: "",
+    pending: {}, // the text of settings that were sent, and are not yet answered
+    refused: {}, // the text of a setting that was not taken
+    typing: false, adjusting: false, busy: true,
   }),
-  computed: {
-    leading() {
-      return this.frames.reduce((one, other) => (other.step > one.step ? other : one));
-    },
-    finished() {
-      return this.frames.every((frame) => frame.finished);
-    },
-    files() {
-      return this.details[0]?.files;
-    },
-  },
-  mounted() {
-    Object.assign(this, { queue: Promise.resolve(), turn: 0, plotsDue: 0 });
-    addEventListener("popstate", this.openAddress);
-    // A reply is lost if the connection drops, so do not wait for it once it is back.
-    this.unwatch = window.app.$watch("connectionStatus", (status) => {
-      if (status === "connected") this.resolve?.({ notice: "The connection is back." });
-    });
-    this.openAddress();
-  },
   destroyed() {
-    this.stop();
-    this.unwatch();
     removeEventListener("popstate", this.openAddress);
   },
   methods: {
+    async begin() {
+      addEventListener("popstate", this.openAddress);
+      await this.openAddress();
+      if (!NARROW.matches && !this.page?.story.lesson) this.adjusting = true;
+    },
     jupyter_reply(text) {
-      this.resolve?.(JSON.parse(text));
+      this.$refs.connection.receive(JSON.parse(text));
     },
-    ask(action, details = {}, { plots = true, buffers } = {}) {
-      this.waiting++;
-      const exchange = async () => {
-        const timer = setTimeout(() => (this.slow = true), SLOW_MS);
-        const panels = [this.panel, ...(this.scenes.length === 1 ? [this.scenes[0].charts[0]] : [])];
-        const focus = plots ? { panels, agent: this.agent } : null;
-        const reply = await new Promise((resolve) => {
-          this.resolve = resolve;
-          this.request({ action, details, focus }, buffers);
-        });
-        clearTimeout(timer);
-        Object.assign(this, { resolve: null, slow: false, waiting: this.waiting - 1 });
-        this.take(reply);
-        return reply;
-      };
-      return (this.queue = this.queue.then(exchange, exchange));
+    ask(action, details, options) {
+      return this.$refs.connection.ask(action, details, options);
     },
-    take(reply) {
-      if (reply.page) this.takePage(reply);
-      if (reply.scenes) this.takeScenes(reply.scenes);
-      if (reply.frames) this.frames = frozen(reply.frames);
-      if (reply.frames?.[0]?.details) this.details = frozen(reply.frames.map((f) => f.details));
-      if (reply.notice) this.notices = [reply.notice];
-      if (reply.file) this.saveFile(new File([reply.file.text], reply.file.name));
+    show({ page, scenes, frames, panels, problems, refused, notice, file }) {
+      if (page) Object.assign(this, { page: Object.freeze(page), scenes: frozen(scenes) });
+      if (frames) this.frames = frozen(frames);
+      if (panels) this.panels = frozen(panels);
+      if (problems) this.showProblems(problems);
+      if (notice) this.notice = notice;
+      if (file) this.saveFile(new File([file.text], file.name));
+      // Play may be waiting behind the refused change, and would run what was not meant.
+      if (refused) this.$refs.transport?.pause();
     },
-    takePage({ page, problems, refused }) {
-      const shown = ["seed", ...page.controls.map((control) => control.name)];
-      if (page.compared) shown.push("compare");
-      this.notices = Object.keys(problems).filter((name) => !shown.includes(name))
-        .map((name) => problems[name]);
-      Object.assign(this, { page: Object.freeze(page), problems, refused });
-      history.replaceState(null, "", `?${page.address}`);
-    },
-    takeScenes(scenes) {
-      this.stop();
-      const before = this.scenes;
-      this.scenes = frozen(scenes);
-      if (this.agent >= scenes[0].labels.length) this.agent = null;
-      const kept = scenes.length === before.length && scenes[0].charts[0] === before[0].charts[0];
-      if (!kept) this.show(this.firstPanel());
-    },
-    firstPanel() {
-      const [main, second = "Why?"] = this.scenes[0].charts;
-      return this.scenes.length > 1 ? main : second;
+    // Each goes beside its control, or above the page if it has none.
+    showProblems(problems) {
+      const { form } = this.page;
+      const controls = form ? [form.seed, ...form.paces, ...form.controls].map(({ name }) => name) : [];
+      if (form?.compared) controls.push("compare");
+      const stray = Object.keys(problems).filter((name) => !controls.includes(name));
+      Object.assign(this, { problems, refused: {}, notice: stray.map((name) => problems[name]).join(" ") });
+      if (stray.length < Object.keys(problems).length) this.adjusting = true;
     },
 
-    async openAddress() {
-      this.stop();
-      const { page } = await this.ask("open", { query: location.search });
-      if (!page) return;
-      this.agent = page.lesson?.agent ?? null;
-      this.show((this.scenes.length === 1 && page.lesson?.panel) || this.firstPanel());
+    // Play stops as a change is asked for. By the time of the answer, it may have been pressed anew.
+    async alter(action, details, { restarts = true, undoable = restarts, file } = {}) {
+      if (restarts) this.$refs.transport?.stop();
+      const reply = await this.ask(action, details, { file });
+      const address = reply.page && `?${reply.page.address}`;
+      if (address && address !== location.search) history[undoable ? "pushState" : "replaceState"](null, "", address);
+      return reply;
     },
-    visit(query) {
-      history.pushState(null, "", `?${query}`);
-      this.openAddress();
+    open(query, options) {
+      return this.alter("open", { query, origin: location.origin + location.pathname }, options);
     },
-    change(name, text) {
-      this.ask("change", { name, text: String(text) });
+    openAddress() {
+      return this.open(location.search, { undoable: false });
     },
-    flip(link) {
-      const others = this.page.flips.filter((each) => each !== link);
-      this.change("flip", this.page.flips.includes(link) ? others : [...others, link]);
+    visit(lesson) {
+      this.adjusting = false;
+      this.open(`lesson=${lesson}`);
     },
-    async upload(control, file) {
+    async change(name, value) {
+      const text = String(value);
+      this.$set(this.pending, name, text);
+      if (name === "model") this.adjusting = !NARROW.matches;
+      const reply = await this.alter("change", { name, text }, { restarts: !this.page.presentation.includes(name) });
+      if (reply.refused) this.refused = { [name]: text };
+      if (this.pending[name] === text) this.$delete(this.pending, name);
+    },
+    upload(name, file) {
       // The server explains the limit when it gets a name and no content.
-      const buffers = file.size <= control.largest_upload ? [await file.arrayBuffer()] : undefined;
-      this.ask("upload", { name: control.name, file_name: file.name }, { buffers });
+      const content = file.size <= this.page.largest_upload ? file : undefined;
+      this.alter("upload", { name, file_name: file.name }, { file: content });
     },
-    download(name) {
-      this.ask("download", { name });
+
+    async reveal(command) {
+      if (NARROW.matches) this.adjusting = false;
+      await this.$nextTick();
+      if (command === "repeat") this.$el.querySelector(".panel").scrollIntoView({ block: "nearest" });
     },
     saveFile(file) {
       const link = document.createElement("a");
       Object.assign(link, { href: URL.createObjectURL(file), download: file.name }).click();
       setTimeout(() => URL.revokeObjectURL(link.href), 60000);
     },
-    show(panel) {
-      this.panel = panel;
-      this.ask("look");
-    },
-    select(agent) {
-      this.agent = agent;
-      this.show(agent === null ? this.panel : "Why?");
-    },
-
-    command(name) {
-      if (name === "repeat") return this.repeat(this.repeats);
-      if (name === "play" || name === "end") return this.finished || this.keepAsking(name);
-      this.stop();
-      if (name === "step") this.ask("advance", { steps: 1 });
-      else this.ask(name === "reset" ? "reset" : "look");
-    },
-    repeat(total) {
-      Object.assign(this, { repeats: total, panel: "Repeat" });
-      this.keepAsking("repeat");
-    },
-    stop() {
-      this.mode = null;
-      this.turn++;
-    },
-    async keepAsking(mode) {
-      this.mode = mode;
-      const turn = ++this.turn;
-      while (turn === this.turn) {
-        const [{ frames }] = await Promise.all([this.askForFrame(mode), this.pace(mode)]);
-        const going = frames?.some((frame) => (mode === "repeat" ? frame.repeating : !frame.finished));
-        if (!going && turn === this.turn) this.command("pause");
-      }
-    },
-    async askForFrame(mode) {
-      const began = performance.now();
-      const plots = began >= this.plotsDue || (mode === "play" && this.page.frames_per_second <= 5);
-      const steps = mode === "end" ? AS_MANY_AS_FIT : this.page.steps_per_frame;
-      const reply = await (mode === "repeat"
-        ? this.ask("repeat", { total: this.repeats }, { plots })
-        : this.ask("advance", { steps }, { plots }));
-      // Costly plots, or a busy server, get a longer rest.
-      if (plots) this.plotsDue = began + Math.max(PLOT_INTERVAL_MS, 8 * (performance.now() - began));
-      return reply;
-    },
-    async pace(mode) {
-      if (mode !== "play") return;
-      const HALF_A_REFRESH_MS = 8; // the wait for the next paint makes it up
-      const rest = 1000 / this.page.frames_per_second - HALF_A_REFRESH_MS;
-      if (rest > 2 * HALF_A_REFRESH_MS) await sleep(rest);
-      await nextPaint();
+    // In a closed list a browser makes every arrow or letter a choice. Here a choice restarts the run.
+    guardList(event) {
+      const { target, key } = event;
+      if (!target.matches("select") || event.ctrlKey || event.metaKey || event.altKey) return;
+      const moves = /^(Arrow|Page|Home|End)/.test(key) && target.showPicker;
+      if (moves || /^\S$/.test(key)) event.preventDefault();
+      if (moves) target.showPicker();
     },
   },
 };

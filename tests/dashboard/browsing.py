@@ -17,7 +17,10 @@ from playwright.sync_api import sync_playwright
 PROJECT = Path(__file__).parents[2]
 SERVE = ("dashboard.launch", "serve")
 PATIENCE_SECONDS = 180  # the first run of a model compiles it
-QUIET_FLAGS = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
+QUIET_FLAGS = [
+    *("--disable-quic", "--disable-background-networking", "--disable-component-update"),
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 
 
 def find_chromium():
@@ -77,7 +80,7 @@ class Student:
         return self
 
     def settle(self):
-        self.page.wait_for_selector(".lab[aria-busy=false] .drawing svg")
+        self.page.wait_for_selector(".lab[aria-busy=false] :is(.panel, .missing)", state="attached")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -88,11 +91,49 @@ class Student:
 
     def run_to_the_end(self):
         self.button("Run to the end").click()
+        self.wait_for_the_end()
+
+    def wait_for_the_end(self):
         self.page.get_by_text("steps: finished").wait_for()
         self.settle()
 
+    def wait_for_step(self, step):
+        past = "([counter, step]) => counter.textContent >= step"
+        self.page.wait_for_function(past, arg=[self.counter.element_handle(), step])
+
+    def follow(self, title):
+        """Open a lesson or a model from the menu."""
+        self.button("Lessons").click()
+        self.page.get_by_role("link", name=title, exact=True).click()
+        self.settle()
+
+    def look_at(self, panel):
+        self.page.get_by_role("tab", name=panel, exact=True).first.click()
+        self.settle()
+
     def control(self, name):
-        return self.page.locator(f"#setting-{name}")
+        """The setting's field, brought into view."""
+        if self.button("Settings").get_attribute("aria-expanded") == "false":
+            self.button("Settings").click()
+        field = self.page.locator(f"#setting-{name}")
+        field.evaluate("field => field.closest('details')?.setAttribute('open', '')")
+        return field
+
+    def upload(self, name, file_name, text):
+        file = {"name": file_name, "mimeType": "text/plain", "buffer": text.encode()}
+        self.page.get_by_label(f"Upload a file: {name}").set_input_files(file)
+        self.settle()
+
+    def saved(self, button):
+        """The name and the content of the file that a button saves."""
+        with self.page.expect_download() as download:
+            button.click()
+        return download.value.suggested_filename, download.value.path().read_bytes()
+
+    def readout(self, run=0):
+        figures = self.page.locator(".readout").nth(run)
+        titles, values = (figures.locator(part).all_inner_texts() for part in ("dt", "dd"))
+        return dict(zip(titles, values, strict=True))
 
     def type(self, name, text):
         self.control(name).fill(text)

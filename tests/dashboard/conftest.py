@@ -1,27 +1,33 @@
+import io
 import json
 import os
 
+import pandas as pd
 import pytest
+from playwright.sync_api import expect
 
-from dashboard.replies import as_json
-from dashboard.tab import MISHAP, Tab
-from tests.dashboard.browsing import Student, chromium, find_chromium, serving
+from dashboard.protocol import MISHAP, Conversation, as_json
+from dashboard.run import advance_together
+from tests.dashboard.browsing import PATIENCE_SECONDS, Student, chromium, find_chromium, serving
+from tests.dashboard.proxy import Proxy
+
+expect.set_options(timeout=1000 * PATIENCE_SECONDS)
 
 
 class Client:
-    """A tab without a browser. It sees the same JSON, and has every panel in view."""
+    """A tab without a browser. It sees the same JSON."""
 
     def __init__(self, query=""):
-        self.tab, self.agent = Tab(), None
-        self.opened = self.ask("open", query=query)
+        self.conversation, self.shown = Conversation(), {"number": 0, "version": -1}
+        self.tab = self.conversation.tab
+        self.opened = self.ask("open", query=query, origin="http://lab.test/")
 
     def ask(self, action, content=None, **details):
-        panels = [title for run in self.tab.runs for title in run.scene.charts]
-        focus = {"panels": [*panels, "Why?", "Repeat"], "agent": self.agent}
-        message = {"action": action, "details": details, "focus": focus}
-        reply = json.loads(as_json(self.tab.answer(message, content)))
+        message = {"number": self.shown["number"] + 1, "version": self.shown["version"]}
+        message |= {"action": action, "details": details}
+        reply = json.loads(as_json(self.conversation.answer(message, content)))
         assert reply.get("notice") != MISHAP
-        self.page = reply.get("page") or self.page
+        self.shown |= reply
         return reply
 
     def change(self, name, text):
@@ -31,32 +37,54 @@ class Client:
         return self.ask("upload", text.encode(), name=name, file_name=file_name)
 
     def advance(self, steps=10**9):
-        stop = self.simulation.steps + steps
-        while self.simulation.steps < stop and not all(run.finished for run in self.tab.runs):
-            self.tab.advance(stop - self.simulation.steps)
+        stop = self.model.steps + steps
+        while self.model.steps < stop and not all(run.finished for run in self.tab.runs):
+            advance_together(self.tab.runs, stop - self.model.steps)
+        self.ask("look")
         return self
 
     def repeat(self, total):
-        while True:
-            frames = self.ask("repeat", total=total)["frames"]
-            if not any(frame["repeating"] for frame in frames):
-                return [frame["details"]["repeat"] for frame in frames]
+        while any(frame["repeating"] for frame in self.ask("repeat", total=total)["frames"]):
+            pass
+        return [panel["content"] for panel in self.ask("look", panel="Repeat")["panels"]]
 
-    def details(self, agent=None):
-        self.agent = agent
-        return self.ask("look")["frames"][0]["details"]
+    def panel(self, name):
+        return self.ask("look", panel=name)["panels"][0]["content"]
+
+    def why(self, agent):
+        return self.ask("select", agent=agent)["panels"][0]["content"]
+
+    def table(self, name):
+        text = self.ask("download", name=name)["file"]["text"]
+        return pd.read_csv(io.BytesIO(text.encode()))
 
     @property
-    def simulation(self):
-        return self.tab.runs[0].simulation
+    def page(self):
+        return self.shown["page"]
+
+    @property
+    def scene(self):
+        return self.shown["scenes"][0]
+
+    @property
+    def frame(self):
+        return self.shown["frames"][0]
+
+    @property
+    def model(self):
+        return self.tab.runs[0].model
+
+    @property
+    def view(self):
+        return self.tab.runs[0].view
 
     @property
     def summaries(self):
-        return [run.simulation.summary() for run in self.tab.runs]
+        return [run.model.summary() for run in self.tab.runs]
 
     @property
     def controls(self):
-        return {control["name"]: control for control in self.page["controls"]}
+        return {control["name"]: control for control in self.page["form"]["controls"]}
 
 
 @pytest.fixture
@@ -65,50 +93,58 @@ def client():
 
 
 @pytest.fixture(scope="module")
-def browser():
+def context():
     if not find_chromium():
         give_up = pytest.fail if os.environ.get("REQUIRE_BROWSER") == "1" else pytest.skip
         give_up("there is no chromium on PATH")
     with chromium() as launched:
-        yield launched
+        yield launched.new_context(has_touch=True)
 
 
-@pytest.fixture(scope="module")
-def server_environment():
-    return {}
-
-
-@pytest.fixture(scope="module")
-def address(browser, server_environment):
-    with serving(**server_environment) as served:
+@pytest.fixture(scope="session")
+def address():
+    with serving() as served:
         yield served
 
 
-@pytest.fixture
-def new_student(browser, address):
-    """Opens tabs. The test fails if one asks anything of another host, or if a script fails."""
-    faults, contexts = [], []
+@pytest.fixture(scope="session")
+def lasting_proxy(address):
+    """At one address throughout, so that the browser's cache serves it too."""
+    with Proxy(address) as between:
+        yield between
 
-    def block(route):
-        faults.append(f"outside request: {route.request.url}")
-        route.abort()
+
+@pytest.fixture
+def proxy(lasting_proxy, address):
+    lasting_proxy.meddle()
+    lasting_proxy.mend(address)
+    return lasting_proxy
+
+
+@pytest.fixture
+def new_student(context, address):
+    """Opens tabs. The test fails if one asks anything of another host, or if a script fails."""
+    faults = []
 
     def note_error(said):
-        # Outside production, Vue grumbles about Solara's own root component.
-        if said.type == "error" and not said.text.endswith("(found in <Root>)"):
+        is_outage = "net::ERR" in said.text or "WebSocket connection" in said.text
+        if said.type == "error" and not is_outage:
             faults.append(said.text)
 
-    def open_tab(query="", width=1366, height=768, **options):
-        context = browser.new_context(viewport={"width": width, "height": height}, **options)
-        contexts.append(context)
-        context.route(lambda url: not url.startswith(f"{address}/"), block)
+    def open_tab(query="", width=1366, height=768, at=address):
+        def note_request(request):
+            if not request.url.removeprefix("blob:").startswith(f"{at}/"):
+                faults.append(f"outside request: {request.url}")
+
         page = context.new_page()
+        page.set_viewport_size({"width": width, "height": height})
         page.on("pageerror", faults.append)
         page.on("console", note_error)
-        return Student(page, address).open(query)
+        page.on("request", note_request)
+        return Student(page, at).open(query)
 
     yield open_tab
     found = list(faults)
-    for context in contexts:
-        context.close()
+    for page in context.pages:
+        page.close()
     assert not found, "\n".join(map(str, found))

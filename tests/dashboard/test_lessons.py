@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from dashboard.legends import STAR
 from dashboard.lessons import LESSONS
 
 
@@ -15,24 +16,26 @@ def test_a_lesson_opens_cleanly(client, name):
     tab, lesson = client(f"lesson={name}"), LESSONS[name]
     assert tab.opened["problems"] == {}
     assert tab.tab.plan.settings == lesson.settings | {"lesson": name}
-    assert lesson.panel in ("", "Repeat", *tab.opened["scenes"][0]["charts"])
+    assert lesson.panel in ("", tab.opened["panels"][0]["name"])
+    assert tab.opened["panels"][0]["content"]["option"]  # a plot, with something to show
 
 
 def test_the_wrong_opponent_settles_first(client):
-    simulation = client("lesson=wrong-first").advance().simulation
-    right = simulation.state.beliefs.argmax(axis=1) == simulation.true_bin
-    times = simulation.behavior()["learning_time"]
-    assert 5 * times[~right].item() < times[right].item()
+    tab = client("lesson=wrong-first").advance()
+    favoured = tab.model.theta[tab.model.beliefs.argmax(axis=1)]
+    first, second = tab.model.behavior()["learning_time"]
+    assert favoured[0] != favoured[1] == 0.6
+    assert 5 * first < second
 
 
 @pytest.mark.parametrize("kind", "ABC")
 def test_agent_one_is_intermittent_of_the_lessons_type(client, kind):
-    behavior = client(f"lesson=type-{kind.lower()}").advance().simulation.behavior()
+    behavior = client(f"lesson=type-{kind.lower()}").advance().model.behavior()
     assert behavior["type"][0] == kind
 
 
 def test_type_c_swings_between_two_wrong_biases_and_ends_at_the_lower(client):
-    means = client("lesson=type-c").advance().tab.runs[0].history["means"][:, 0]
+    means = client("lesson=type-c").advance().tab.runs[0].history["mean"][:, 0]
     assert np.count_nonzero(np.diff(means > 0.6)) >= 4
     assert means.max() == pytest.approx(0.7)
     np.testing.assert_allclose(means[-len(means) // 4 :], 0.5, atol=1e-3)
@@ -52,7 +55,9 @@ def test_the_papers_text_gives_no_echo_chambers(client):
 
 
 def test_the_target_wins_only_with_the_tampered_poll(client):
-    honest, tampered = client("lesson=tampered-poll").advance().summaries
+    tab = client("lesson=tampered-poll").advance()
+    honest, tampered = tab.summaries
+    assert tab.model.true_count.max() == 100  # everyone is behind one leader
     assert (honest["target_won"], tampered["target_won"]) == (False, True)
 
 
@@ -61,14 +66,23 @@ def test_only_the_popular_ghost_wins(client):
     assert (unpopular["target_won"], popular["ghost_won"]) == (True, True)
 
 
-def test_the_black_swan_is_carried_by_unsure_voters_who_prefer_the_target(client):
-    simulation = client("lesson=black-swans").advance().simulation
-    state, target, ghost = simulation.state, simulation.setting.target, simulation.setting.ghost
-    places = np.argsort(state.rankings, axis=1)
-    gave_up = (places[:, target] < places[:, ghost]) & (state.ballots == ghost)
-    assert simulation.summary()["ghost_won"]
-    assert state.true_count[ghost] - gave_up.sum() < state.true_count[target] + gave_up.sum()
-    assert state.confidence[gave_up].mean() < state.confidence.mean()
+def test_a_favourites_win_is_no_black_swan(client):
+    titles = [report["estimates"][0]["title"] for report in client("lesson=backfire").repeat(2)]
+    assert titles == ["Ghost wins (black swans)", "Ghost wins"]
+
+
+def test_the_black_swan_is_carried_by_the_marked_voters_who_prefer_the_target(client):
+    tab = client("lesson=black-swans").advance()
+    model = tab.model
+    gave_up = [
+        voter.index
+        for voter in model.agents
+        if voter.ballot == model.ghost
+        and list(voter.ranking).index(model.target) < list(voter.ranking).index(model.ghost)
+    ]
+    assert np.flatnonzero(np.equal(tab.frame["paint"]["shapes"], STAR)).tolist() == gave_up
+    assert tab.frame["readout"]["Prefer the target, vote for the ghost"] == str(len(gave_up))
+    assert 0 < model.true_count[model.ghost] - model.true_count[model.target] < 2 * len(gave_up)
     assert "seed was chosen" in LESSONS["black-swans"].note
 
 

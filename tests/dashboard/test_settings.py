@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from dashboard.tab import MISHAP, Tab
 from models import ElectionModel, MediaBiasModel
 from models.catalog import catalog
 
@@ -19,7 +18,7 @@ def test_a_run_is_the_one_that_python_gives(client):
     tab = client("model=media-bias&n_agents=30&opponent_share=0.1&seed=7").advance(1234)
     model = MediaBiasModel(n_agents=30, opponent_share=0.1, rng=7)
     model.run(1234)
-    np.testing.assert_allclose(tab.simulation.state.beliefs, model.beliefs, atol=1e-9)
+    np.testing.assert_allclose(tab.model.beliefs, model.beliefs, atol=1e-9)
 
 
 def test_the_address_reproduces_the_run(client):
@@ -37,29 +36,35 @@ def test_the_address_reproduces_the_run(client):
     [
         ("n_agents", "lots", "not a number"),
         ("n_agents", "nan", "not a number"),
-        ("n_agents", "2.5", "whole number"),
-        ("n_agents", "-3", "n_agents=-3"),
+        ("n_agents", "2.5", "not a whole number"),
+        ("n_agents", "-3", "Agents = -3 must be at least 1."),
         ("n_agents", "1e9", "up to 5,000"),
         ("n_agents", "inf", "up to 5,000"),
-        ("n_agents", "2", "attachment=3 is too large"),
+        ("n_agents", "2", "Attachment = 3 is too large for Agents = 2: the most is 1."),
+        ("n_agents", "1.000", "leave out the point"),
+        ("attachment", "9999999", "Attachment = 9999999 is too large for Agents = 100"),
         ("n_bins", "5000", "up to 101"),
         ("max_steps", "1e8", "up to 10,000,000"),
         ("learning_rate", "0", "above 0"),
-        ("true_bias", "-0.5", "for a coin"),
+        ("true_bias", "-0.5", "from 0 to 1 for a coin"),
+        ("true_bias", "-2", "from 0 to 1 for a coin"),
+        ("priors", "figure", "needs Network to be “Type A (four agents)”"),
         ("network", "1 2", "signed links such as"),
+        ("network", "1+2 2-1", "2 and 1 are both allies and opponents"),
+        ("network", "small-world", "Did you mean “Small world”?"),
         ("network", "1+2 " * 600, "2,000 characters"),
         ("partisans", "900:0.4", "not a node"),
         ("signals", "0127", "row of digits"),
         ("seed", "-1", "whole number"),
         ("seed", "9" * 19, "whole number"),
         ("steps_per_frame", "10001", "10,000"),
-        ("compare", "ties:20", "cannot be compared"),
+        ("compare", "ties:20", "Run B: Ties cannot be compared: it needs Network"),
         ("compare", "n_agents:1e9", "up to 5,000"),
         ("compare", "agent_class:os.system", "no parameter"),
         ("flip", "0-1", "small signed network"),
         ("agent_class", "os.system", "no parameter"),
         ("collect_every", "1", "no parameter"),
-        ("model", "elections", "Did you mean 'election'"),
+        ("model", "elections", "Did you mean “election”"),
     ],
     ids=lambda value: value[:20],
 )
@@ -67,18 +72,18 @@ def test_a_bad_value_is_explained_and_changes_nothing(client, name, text, said):
     tab = client().advance(5)
     address = tab.page["address"]
     assert said in tab.change(name, text)["problems"][name]
-    assert (tab.simulation.steps, tab.page["address"]) == (5, address)
+    assert (tab.model.steps, tab.page["address"]) == (5, address)
 
     linked = client(f"opponent_share=0.5&{name}={text.replace('+', '%2B')}")
     assert list(linked.opened["problems"]) == [name]
-    assert linked.simulation.parameters.opponent_share == 0.5
+    assert linked.model.parameters.opponent_share == 0.5
 
 
 def test_too_many_links_are_refused(client):
     assert (
         "400,000" in client("n_agents=5000").change("attachment", "4000")["problems"]["attachment"]
     )
-    assert client("network=complete&n_agents=5000").simulation.network.size == 100
+    assert client("network=complete&n_agents=5000").model.parameters.n_agents == 100
 
 
 @pytest.mark.parametrize(("model", "name"), FILE_PARAMETERS)
@@ -88,51 +93,54 @@ def test_no_setting_opens_a_file_on_the_server(client, tmp_path, monkeypatch, mo
     opened = []
     monkeypatch.setattr("pathlib.Path.is_file", lambda path: opened.append(path))
     tab = client(f"model={model}" + "&voters=fixed" * (model == "election"))
-    for path in ("secret.csv", str(tmp_path / "secret.csv"), "upload"):
+    for path in ("secret.csv", str(tmp_path / "secret.csv")):
         assert name in tab.change(name, path)["problems"]
         assert "compare" in tab.change("compare", f"{name}:{path}")["problems"]
-    assert not [path for path in opened if path.name in ("secret.csv", "upload")]
+    assert not [path for path in opened if path.name == "secret.csv"]
 
 
 def test_controls_that_cannot_apply_are_hidden(client):
     tab = client("model=election&confidence=7")
     assert {"radius", "repeats"} <= set(tab.controls)
     assert not {"confidence", "ties"} & set(tab.controls)
-    assert "confidence" not in tab.page["address"]
+    assert tab.page["form"]["unused"] == ["Confidence = 7"]
     tab.change("compare", "voters:fixed")
     assert {"confidence", "repeats"} <= set(tab.controls)
 
 
 def test_a_setting_that_another_rules_out_gives_way_with_a_word(client):
     tab = client("lesson=type-a")
-    assert "priors is back at its default" in tab.change("network", "lattice")["notice"]
-    assert tab.simulation.network.size == 100
+    assert "Priors was reset" in tab.change("network", "lattice")["notice"]
+    assert tab.model.parameters.n_agents == 100
 
 
 def test_the_pace_does_not_restart_the_run(client):
     tab = client().advance(5)
     assert tab.change("steps_per_frame", "100")["frames"][0]["step"] == 5
-    assert tab.page["steps_per_frame"] == 100
+    assert tab.tab.plan.steps_per_frame == 100
 
 
 def test_compared_runs_share_a_seed_and_differ_in_one_setting(client):
     tab = client("model=election&seed=4")
-    tab.change("compare", tab.page["first_comparison"])
+    tab.change("compare", tab.page["form"]["first_comparison"])
     models = [ElectionModel(tamper=tamper, rng=4) for tamper in (True, False)]
     for model in models:
         model.run()
     assert tab.advance().summaries == [model.summary() for model in models]
-    assert tab.page["captions"] == ["A · Tampering: On", "B · Tampering: Off"]
+    assert [run["caption"] for run in tab.page["runs"]] == [
+        "A · Tampering: On",
+        "B · Tampering: Off",
+    ]
 
 
 @pytest.mark.parametrize("query", ["lesson=type-a", "n_agents=12"])
 def test_a_flip_changes_one_sign_and_nothing_else(client, query):
     tab = client(query)
-    [before], priors = tab.opened["scenes"], tab.simulation.state.beliefs.copy()
-    [after] = tab.change("flip", "{}-{}".format(*before["links"][2]))["scenes"]
+    [before], priors = tab.opened["scenes"], tab.model.beliefs.copy()
+    [after] = tab.ask("flip", link=before["links"][2])["scenes"]
     signs = before["signs"]
     assert after == before | {"signs": [*signs[:2], -signs[2], *signs[3:]]}
-    np.testing.assert_allclose(tab.simulation.state.beliefs, priors)
+    np.testing.assert_allclose(tab.model.beliefs, priors)
     assert "flip" not in tab.change("network", "type_b")["page"]["address"]
 
 
@@ -144,8 +152,66 @@ def test_unflipping_brings_back_the_parameters_of_the_network(client):
 
 
 @pytest.mark.parametrize(
-    "message",
-    [None, {"action": "_adopt"}, {"action": "advance", "details": {"steps": -1}}],
+    ("name", "text", "value"),
+    [
+        ("n_agents", "1,000", 1000),
+        ("max_steps", "1 000 000", 10**6),
+        ("learning_rate", "0,125", 0.125),
+        ("true_bias", "0,5", 0.5),
+    ],
 )
-def test_a_malformed_request_gets_no_traceback(message):
-    assert Tab().answer(message) == {"notice": MISHAP}
+def test_numbers_are_read_as_people_write_them(client, name, text, value):
+    tab = client()
+    assert tab.change(name, text)["problems"] == {}
+    assert getattr(tab.model.parameters, name) == value
+
+
+def test_what_a_mailer_adds_to_a_link_is_no_error(client):
+    tab = client("lesson=dog&utm_source=mail&fbclid=1")
+    assert (tab.opened["problems"], tab.page["address"]) == (
+        {},
+        client("lesson=dog").page["address"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("query", "name", "text", "said"),
+    [
+        ("model=election&ghost=3", "target", "3", "Ghost = “3” must differ from the target."),
+        ("lesson=more-ties", "n_agents", "100", "Run B: Ties = 200 is too large for Agents = 100"),
+        ("model=election", "ghost_rank", "99", "Ghost rank = 99 is past the last of the 10"),
+        ("model=election&voters=fixed&compare=confidence:9", "voters", "neural", "to be “Fixed”"),
+    ],
+)
+def test_a_value_that_clashes_with_another_is_refused_and_wipes_nothing(
+    client, query, name, text, said
+):
+    tab = client(query).advance(2)
+    reply = tab.change(name, text)
+    assert said in reply["problems"][name]
+    assert (reply["frames"][0]["step"], reply["version"]) == (2, tab.opened["version"])
+
+
+def test_a_setting_outlasts_a_visit_to_where_it_does_not_apply(client):
+    tab = client("model=election&voters=fixed&confidence=9")
+    tab.change("voters", "neural")
+    assert client(tab.page["address"]).change("voters", "fixed")["page"] == tab.opened["page"]
+
+
+def test_a_setting_that_only_run_b_uses_shows_its_value(client):
+    tab = client("lesson=tampered-poll")
+    tab.change("poll_floor", "maximum")
+    assert tab.controls["poll_floor"]["value"] == tab.tab.runs[1].parameters.poll_floor == "maximum"
+
+
+def test_a_slider_offers_only_what_would_be_taken(client):
+    assert client().controls["true_bias"]["slider"] == [0, 1]
+    assert client("signal_type=die").controls["true_bias"]["slider"] == [-1, 1]
+
+
+def test_a_lesson_owns_up_to_a_change_and_goes_with_its_network(client):
+    tab = client("lesson=type-a")
+    assert not tab.change("steps_per_frame", "1")["page"]["story"]["changed"]
+    assert tab.change("learning_rate", "0.1")["page"]["story"]["changed"]
+    assert tab.change("network", "type_b")["page"]["story"]["lesson"] is None
+    assert "lesson" not in tab.page["address"]
