@@ -24,7 +24,10 @@ class Scalar:
 
 @dataclass(frozen=True)
 class Items:
-    """Values side by side in memory: an "array", a "list", a "tuple" or a set of "agents"."""
+    """Values side by side in memory.
+
+    In Python they are an "array", a "list", a "tuple", a set of "agents" or a list of "rows".
+    """
 
     item: Any  # a kind, or None in a list that is still empty
     form: str = "array"
@@ -32,6 +35,7 @@ class Items:
     of: frozenset[str] = frozenset()  # the attributes whose memory this may be
     writable: bool = True
     lanes: int = 0  # a row's length, if rows are to be worked on in the processor's vectors
+    narrow: bool = False  # whole numbers of 32 bits, as the links have
 
 
 @dataclass(frozen=True)
@@ -97,7 +101,7 @@ def wider(one: Any, other: Any) -> Any:
         case Tuple(), Tuple() if one.cls is other.cls and len(one.items) == len(other.items):
             items = tuple(map(wider, one.items, other.items))
             return None if None in items else Tuple(items, one.cls)
-        case Items(), Items() if (one.form, one.ndim) == (other.form, other.ndim):
+        case Items(), Items() if _layout(one) == _layout(other):
             item = wider(one.item or other.item, other.item or one.item)
             if item is None and (one.item or other.item):
                 return None
@@ -105,12 +109,16 @@ def wider(one: Any, other: Any) -> Any:
                 one.writable and other.writable,
                 one.lanes * (one.lanes == other.lanes),
             )
-            return Items(item, one.form, one.ndim, one.of | other.of, writable, lanes)
+            return Items(item, one.form, one.ndim, one.of | other.of, writable, lanes, one.narrow)
         case (Lanes() as lanes, Items() as items) | (Items() as items, Lanes() as lanes):
             if (items.ndim, items.lanes) == (1, lanes.count):
                 return lanes
             return wider(items, Items(FLOAT))
     return None
+
+
+def _layout(items: Items) -> tuple[Any, ...]:
+    return items.form, items.ndim, items.narrow
 
 
 def _wider_scalar(one: Scalar, other: Scalar) -> Scalar | None:

@@ -67,6 +67,13 @@ def fill_permutation(key: int, order: np.ndarray) -> None:
         order[other] = index
 
 
+def permutation(key: int, count: int) -> np.ndarray:
+    """0, 1, 2, ... in random order."""
+    order = np.empty(count, np.int64)
+    fill_permutation(key, order)
+    return order
+
+
 @compiled
 def truncated_normals(
     key: int, count: int, mean: float, deviation: float, low: float, high: float

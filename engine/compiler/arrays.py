@@ -1,0 +1,429 @@
+"""NumPy: operators and functions on whole arrays, in lanes where they can be, or else in loops."""
+
+import ast
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from engine import vectors
+from engine.compiler import library
+from engine.compiler.calls import call_function, handles
+from engine.compiler.conversions import (
+    allocated,
+    convert,
+    copied,
+    in_lanes,
+    in_memory,
+    item_at,
+    negated,
+    number,
+    parts_of,
+    real,
+    truth,
+    whole,
+)
+from engine.compiler.items import overwrite
+from engine.compiler.loops import as_items
+from engine.compiler.operators import scalar_operation, unary
+from engine.compiler.scope import Scope
+from engine.compiler.values import (
+    Deferred,
+    Known,
+    Refusal,
+    Value,
+    Walk,
+    in_words,
+    is_a,
+    is_array,
+    literal,
+)
+from engine.kinds import BOOL, FLOAT, INT, Items, Lanes, Scalar, Tuple, wider
+
+OnItems = Callable[..., Value]
+
+
+def as_array(scope: Scope, value: Value) -> Value:
+    """`np.asarray`, except that a number stays one."""
+    if isinstance(value.kind, Scalar):
+        return number(scope, value)
+    if is_array(value.kind):
+        return value
+    if isinstance(value.kind, Deferred | Walk):
+        raise Refusal("giving NumPy an iterator")
+    items = as_items(scope, value)
+    item = items.kind.item or FLOAT
+    if not (isinstance(item, Scalar) and item.is_number and not item.optional):
+        raise Refusal(f"an array that holds {in_words(item)}")
+    kind = replace(items.kind, item=replace(item, numpy=False), form="array", writable=items.fresh)
+    return replace(items, kind=kind) if items.kind.item else allocated(scope, kind, "(0,)")
+
+
+def _lanes_of(kind: Any) -> int:
+    return (
+        kind.count
+        if isinstance(kind, Lanes)
+        else getattr(kind, "lanes", 0) * (getattr(kind, "ndim", 0) == 1)
+    )
+
+
+def elementwise(
+    scope: Scope, operands: list[Value], on_items: OnItems, on_lanes: str = ""
+) -> Value:
+    """`on_lanes` is the code for vectors, with a {} for each operand, if there is any."""
+    operands = [as_array(scope, operand) for operand in operands]
+    arrays = [operand for operand in operands if not isinstance(operand.kind, Scalar)]
+    if not arrays:
+        result = on_items(*operands)
+        return Value(result.code, replace(result.kind, numpy=True))
+    counts = {_lanes_of(array.kind) for array in arrays} - {0}
+    dimensions = {getattr(array.kind, "ndim", 1) for array in arrays}
+    if len(dimensions) > 1:
+        raise Refusal("broadcasting between dimensions")
+    lanes = max(counts) if len(counts) == 1 else 0
+    if on_lanes and lanes:
+        codes = [
+            real(scope, x) if isinstance(x.kind, Scalar) else in_lanes(scope, x, lanes)
+            for x in operands
+        ]
+        return Value(on_lanes.format(*codes), Lanes(lanes), fresh=True)
+    operands = [scope.named(in_memory(scope, operand)) for operand in operands]
+    first, *others = (operand for operand in operands if not isinstance(operand.kind, Scalar))
+    for other in others:
+        scope.emit(f"require({first}.shape == {other}.shape)")
+    place = scope.fresh_name("i")
+    with scope.apart() as lines:
+        item = on_items(
+            *(x if isinstance(x.kind, Scalar) else item_at(scope, x, place) for x in operands)
+        )
+    kind = Items(
+        Scalar(item.kind.name), ndim=first.kind.ndim, lanes=lanes * (item.kind.name == "float")
+    )
+    result = allocated(scope, kind, f"{first}.shape")
+    scope.nest(f"for {place} in range({result}.size):", [*lines, f"put({result}, {place}, {item})"])
+    return result
+
+
+def array_operation(scope: Scope, symbol: str, one: Value, other: Value) -> Value:
+    if symbol == "@":
+        return _dot(scope, one, other)
+    if symbol == "**" and other.constant in (2, 0.5):  # as NumPy does
+        return (_square if other.constant == 2 else _UNARY[np.sqrt])(scope, one)
+
+    def on_items(x: Value, y: Value) -> Value:
+        # NumPy goes on with infinity or NaN where Python would raise.
+        if symbol == "/":
+            return Value(f"divide({real(scope, x)}, {real(scope, y)})", FLOAT)
+        if symbol == "**" and "float" in (x.kind.name, y.kind.name):
+            return Value(f'libm("pow", ({real(scope, x)}, {real(scope, y)}))', FLOAT)
+        return scalar_operation(scope, symbol, x, y)
+
+    on_lanes = (
+        "divide({}, {})" if symbol == "/" else f"({{}} {symbol} {{}})" * (symbol in ("+", "-", "*"))
+    )
+    return elementwise(scope, [one, other], on_items, on_lanes)
+
+
+def array_unary(scope: Scope, op: ast.unaryop, array: Value) -> Value:
+    def on_items(x: Value) -> Value:
+        return (
+            negated(x)
+            if isinstance(op, ast.Invert) and is_a(x.kind, "bool")
+            else unary(scope, op, x)
+        )
+
+    return elementwise(scope, [array], on_items, "(-1.0 * {})" * isinstance(op, ast.USub))
+
+
+def _of_floats(code: str, result: Scalar = FLOAT, on_lanes: str = "") -> Callable[..., Value]:
+    def handler(scope: Scope, *operands: Value) -> Value:
+        def on_items(*items: Value) -> Value:
+            return Value(code.format(*(scope.named(real(scope, item)) for item in items)), result)
+
+        if len(operands) != 1 + ("{1}" in code):
+            raise Refusal("a NumPy function with these arguments")
+        return elementwise(scope, list(operands), on_items, on_lanes)
+
+    return handler
+
+
+_LIBM = {"arctan": "atan", "arcsin": "asin", "arccos": "acos", "sqrt": "llvm.sqrt.f64"}
+_LIBM |= {name: name for name in ("exp", "expm1", "log", "log2", "log10", "log1p")}
+_LIBM |= {name: name for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
+_UNARY = {getattr(np, name): _of_floats(f'libm("{c}", ({{0}},))') for name, c in _LIBM.items()}
+_UNARY |= {
+    getattr(np, name): _of_floats(f"math.{name}({{0}})", BOOL)
+    for name in ("isnan", "isinf", "isfinite")
+}
+for _function, _handler in _UNARY.items():
+    handles(_function)(_handler)
+handles(np.hypot)(_of_floats('libm("hypot", ({0}, {1}))'))
+handles(np.arctan2)(_of_floats('libm("atan2", ({0}, {1}))'))
+handles(vectors.smaller)(_of_floats("smaller({0}, {1})", on_lanes="smaller({}, {})"))
+handles(vectors.zero_below)(_of_floats("zero_below({0}, {1})", on_lanes="zero_below({}, {})"))
+
+
+def _rounding(name: str) -> Callable[..., Value]:
+    def handler(scope: Scope, x: Value) -> Value:
+        def on_items(item: Value) -> Value:
+            if item.kind.name != "float":  # NumPy's versions differ on the result's type
+                raise Refusal(f"NumPy's {name} of a whole number")
+            return Value(f'libm("llvm.{name}.f64", ({item},))', FLOAT)
+
+        return elementwise(scope, [x], on_items)
+
+    return handler
+
+
+handles(np.floor)(_rounding("floor"))
+handles(np.ceil)(_rounding("ceil"))
+handles(np.rint, np.round)(_rounding("rint"))
+
+
+def absolute(scope: Scope, value: Value) -> Value:
+    value = number(scope, value)
+    if value.kind.name == "float":
+        return Value(f"absolute({value})", value.kind)
+    value = scope.named(convert(scope, value, wider(value.kind, INT)))
+    return Value(f"max({value}, minus(0, {value}))", value.kind)
+
+
+@handles(np.abs)
+def array_absolute(scope: Scope, x: Value) -> Value:
+    return elementwise(scope, [x], partial(absolute, scope), "absolute({})")
+
+
+@handles(np.square)
+def _square(scope: Scope, x: Value) -> Value:
+    x = scope.named(x)
+    return array_operation(scope, "*", x, x)
+
+
+@handles(np.power)
+def _power(scope: Scope, x: Value, y: Value) -> Value:
+    return array_operation(scope, "**", x, y)
+
+
+@handles(np.sign)
+def _sign(scope: Scope, x: Value) -> Value:
+    return elementwise(scope, [x], lambda item: call_function(scope, library.sign, [item]))
+
+
+def _extreme(name: str) -> Callable[..., Value]:
+    def handler(scope: Scope, x: Value, y: Value) -> Value:
+        def on_items(one: Value, other: Value) -> Value:
+            kind = wider(one.kind, other.kind)
+            function = name if kind.name == "float" else name[:3]
+            return Value(
+                f"{function}({convert(scope, one, kind)}, {convert(scope, other, kind)})", kind
+            )
+
+        return elementwise(scope, [x, y], on_items, f"{name}({{}}, {{}})")
+
+    return handler
+
+
+_minimum, _maximum = (
+    handles(np.minimum)(_extreme("minimum")),
+    handles(np.maximum)(_extreme("maximum")),
+)
+
+
+@handles(np.clip, ("array", "clip"))
+def _clip(scope: Scope, a: Value, a_min: Value, a_max: Value) -> Value:
+    for limit, keep in (a_min, _maximum), (a_max, _minimum):
+        a = a if limit.constant is None else keep(scope, a, limit)  # type: ignore[assignment]
+    return a
+
+
+@handles(np.where)
+def _where(scope: Scope, condition: Value, x: Value, y: Value) -> Value:
+    def on_items(test: Value, one: Value, other: Value) -> Value:
+        return scope.choose(truth(scope, test), lambda: one, lambda: other)
+
+    return elementwise(scope, [condition, x, y], on_items)
+
+
+# From an array to a number, or to another array
+
+
+def _flat(scope: Scope, value: Value) -> Value:
+    array = in_memory(scope, as_array(scope, value))
+    if isinstance(array.kind, Scalar):
+        raise Refusal("giving NumPy a number where it takes an array")
+    if array.kind.ndim == 1:
+        return array
+    array = scope.named(array)
+    return Value(f"view({array}, 0, ({array}.size,))", replace(array.kind, ndim=1, lanes=0))
+
+
+def _in_library(
+    function: Any, along_axis: dict[int, Any] | None = None, flattens: bool = True
+) -> Any:
+    def handler(scope: Scope, a: Value, axis: Value | None = None) -> Value:
+        array = in_memory(scope, as_array(scope, a))
+        dimensions = getattr(array.kind, "ndim", 0)
+        if axis and dimensions == 2 and axis.constant in (along_axis or ()):
+            return call_function(scope, along_axis[axis.constant], [array])  # type: ignore[index]
+        if (axis and (dimensions, axis.constant) != (1, 0)) or (dimensions > 1 and not flattens):
+            raise Refusal(f"{function.__name__} along this axis")
+        result = call_function(scope, function, [_flat(scope, array)])
+        is_number = isinstance(result.kind, Scalar)
+        return replace(result, kind=replace(result.kind, numpy=True)) if is_number else result
+
+    return handler
+
+
+handles(np.sum, ("array", "sum"))(
+    _in_library(library.summed, {0: library.column_sums, 1: library.row_sums})
+)
+handles(np.mean, ("array", "mean"))(
+    _in_library(library.mean, {0: library.column_means, 1: library.row_means})
+)
+for _name, _function in library.OF_ANY_SHAPE.items():
+    handles(getattr(np, _name), ("array", _name))(_in_library(_function))
+for _function, _ours in library.OF_ONE_DIMENSION.items():
+    handles(_function)(_in_library(_ours, flattens=False))
+
+
+def _reduction(on_lanes: str, otherwise: Any) -> Callable[..., Value]:
+    def handler(scope: Scope, values: Value) -> Value:
+        if lanes := _lanes_of(values.kind):
+            return Value(f"{on_lanes}({in_lanes(scope, values, lanes)})", FLOAT)
+        if not (
+            is_array(values.kind) and values.kind.ndim == 1 and values.kind.item.name == "float"
+        ):
+            raise Refusal(f"{on_lanes.removeprefix('lanes_')} of anything but a row of floats")
+        return Value(otherwise(scope, values).code, FLOAT)
+
+    return handler
+
+
+handles(vectors.total)(
+    _reduction("lanes_total", lambda _scope, values: Value(f"total({values})", FLOAT))
+)
+handles(vectors.largest)(_reduction("lanes_largest", _in_library(library.highest)))
+handles(vectors.smallest)(_reduction("lanes_smallest", _in_library(library.lowest)))
+
+
+@handles(np.dot, ("array", "dot"))
+def _dot(scope: Scope, a: Value, b: Value) -> Value:
+    a, b = as_array(scope, a), as_array(scope, b)
+    dimensions = [0 if isinstance(x.kind, Scalar) else getattr(x.kind, "ndim", 1) for x in (a, b)]
+    if dimensions == [1, 1] and (_lanes_of(a.kind) or _lanes_of(b.kind)):
+        return Value(
+            f"lanes_total({array_operation(scope, '*', a, b)})", replace(FLOAT, numpy=True)
+        )
+    if (function := library.PRODUCTS.get(tuple(dimensions))) is None:  # type: ignore[arg-type]
+        raise Refusal("a product of arrays of these shapes")
+    return call_function(scope, function, [in_memory(scope, a), in_memory(scope, b)])
+
+
+@handles(np.average)
+def _average(scope: Scope, a: Value, *, weights: Value | None = None) -> Value:
+    arrays = [_flat(scope, each) for each in (a, weights) if each]
+    return call_function(scope, library.weighted_mean if weights else library.mean, arrays)
+
+
+@handles(np.bincount)
+def _bincount(scope: Scope, x: Value, *, minlength: Value | None = None) -> Value:
+    return call_function(scope, library.bincount, [_flat(scope, x), minlength or literal(0)])
+
+
+@handles(np.array_equal)
+def _array_equal(scope: Scope, a1: Value, a2: Value) -> Value:
+    return call_function(
+        scope, library.same, [in_memory(scope, as_array(scope, a)) for a in (a1, a2)]
+    )
+
+
+@handles(("array", "tolist"))
+def _tolist(scope: Scope, array: Value) -> Value:
+    copy = copied(scope, in_memory(scope, array))
+    return replace(copy, kind=replace(copy.kind, form="list", lanes=0))
+
+
+# New arrays
+
+_DTYPES = {float: FLOAT, np.float64: FLOAT, int: INT, np.int64: INT, bool: BOOL, np.bool_: BOOL}
+
+
+def _item(dtype: Value | None, otherwise: Scalar) -> Scalar:
+    if dtype is None:
+        return Scalar(otherwise.name)
+    if not (
+        isinstance(dtype.kind, Known)
+        and isinstance(dtype.kind.thing, type)
+        and dtype.kind.thing in _DTYPES
+    ):
+        raise Refusal("an array of any type but float, int and bool")
+    return _DTYPES[dtype.kind.thing]
+
+
+@handles(np.full)
+def _full(scope: Scope, shape: Value, fill_value: Value, dtype: Value | None = None) -> Value:
+    lengths = parts_of(scope, shape) if isinstance(shape.kind, Tuple) else [shape]
+    code = f"({''.join(f'{whole(scope, length)}, ' for length in lengths)})"
+    fill_value = number(scope, fill_value)
+    array = allocated(scope, Items(_item(dtype, fill_value.kind), ndim=len(lengths)), code)
+    overwrite(scope, array, fill_value)
+    return array
+
+
+def _filled_with(constant: float) -> tuple[Any, Any]:
+    def new(scope: Scope, shape: Value, dtype: Value | None = None) -> Value:
+        return _full(scope, shape, literal(constant), dtype)  # type: ignore[return-value]
+
+    def like(scope: Scope, a: Value, dtype: Value | None = None) -> Value:
+        array = _array(scope, a, dtype)
+        overwrite(scope, array := in_memory(scope, array), literal(constant))  # type: ignore[arg-type]
+        return array
+
+    return new, like
+
+
+for _functions, _constant in (
+    ((np.zeros, np.zeros_like), 0.0),
+    ((np.empty, np.empty_like), 0.0),
+    ((np.ones, np.ones_like), 1.0),
+):
+    for _function, _handler in zip(_functions, _filled_with(_constant), strict=True):
+        handles(_function)(_handler)
+
+
+@handles(np.array, np.copy, ("array", "copy"), ("array", "astype"))
+def _array(scope: Scope, a: Value, dtype: Value | None = None) -> Value:
+    a = as_array(scope, a)
+    if isinstance(a.kind, Scalar):
+        raise Refusal("an array of no dimensions")
+    item = _item(dtype, getattr(a.kind, "item", FLOAT))
+    if item == FLOAT and (lanes := _lanes_of(a.kind)):
+        return replace(in_lanes(scope, a, lanes), fresh=True)
+    a = scope.named(in_memory(scope, a))
+    copy = allocated(
+        scope,
+        replace(a.kind, item=item, lanes=a.kind.lanes * (item == FLOAT), narrow=False),
+        f"{a}.shape",
+    )
+    overwrite(scope, copy, a)
+    return copy
+
+
+@handles(np.asarray)
+def _asarray(scope: Scope, a: Value, dtype: Value | None = None) -> Value | None:
+    item = getattr(a.kind, "item", FLOAT)
+    return (
+        a if is_array(a.kind) and _item(dtype, item).name == item.name else _array(scope, a, dtype)
+    )
+
+
+@handles(np.arange)
+def _arange(scope: Scope, *limits: Value) -> Value | None:
+    return _array(scope, call_function(scope, range, list(limits)))
+
+
+@handles(np.linspace)
+def _linspace(scope: Scope, start: Value, stop: Value, num: Value) -> Value:
+    return call_function(scope, library.linspace, [real(scope, start), real(scope, stop), num])
