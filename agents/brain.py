@@ -1,36 +1,36 @@
 """What the dog and the neural voter share: a small neural network of their own."""
 
-from typing import Any
+import math
 
 import numpy as np
 
-from agents.base import NodeAgent, Row
+from agents.base import NodeAgent
+from engine.declarations import State
 from rules import neural
 
 
-def _weights(_agent: NodeAgent, value: Any) -> np.ndarray:
-    weights = np.asarray(value, float)
-    if weights.shape != (neural.NEURONS, neural.INPUTS) or not np.isfinite(weights).all():
-        raise ValueError("it must be a 7 × 3 array of finite numbers, a row per neuron")
+def _finite(_agent: NodeAgent, weights: np.ndarray) -> np.ndarray:
+    if not all(math.isfinite(weight) for neuron in weights for weight in neuron):
+        raise ValueError("each must be finite")
     return weights
 
 
 class NeuralAgent(NodeAgent):
     """`weights` has a row per neuron, and `activity` the three inputs and the seven outputs."""
 
-    weights = Row("weights", _weights)
-    activity = Row("activity")
+    weights = State(0.0, _finite, shape=(neural.NEURONS, neural.INPUTS))
+    activity = State(0.0, shape=(neural.ACTIVITY,))
 
     def think(self, inputs: neural.Triple) -> float:
         """Run the network forwards, and return its output."""
-        return neural.respond(self._current_weights(), inputs, self._state.activity[self.index])
+        activity = np.empty(neural.ACTIVITY)
+        output = neural.respond(self.weights, inputs, activity)
+        self.activity = activity
+        return output
 
     def train(self, returned: float) -> None:
         """Run the network backwards from its latest output, with this return value."""
-        parameters, activity = self._simulation.parameters, self._state.activity[self.index]
-        rate, repeats = parameters.learning_rate, parameters.repeats
-        neural.train(self._current_weights(), activity, float(returned), rate, repeats)
-
-    def _current_weights(self) -> np.ndarray:
-        self.return_rows()
-        return self._state.weights[self.index]
+        if returned != 0:  # or else every gradient would be zero
+            model, weights = self.model, self.weights.copy()
+            neural.train(weights, self.activity, returned, model.learning_rate, model.repeats)
+            self.weights = weights

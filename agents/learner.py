@@ -1,22 +1,20 @@
 """The learner of the media-bias model."""
 
 import math
-from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
-from agents.base import NodeAgent, Row, verb
-from rules import learning
-from rules.learner_state import belief_total
+from agents.base import NodeAgent
+from engine.declarations import State
+from engine.vectors import smaller, smallest, total
+from rules import eras, learning
 
 
-def _distribution(agent: "BayesianLearner", value: Any) -> np.ndarray:
-    belief = np.ascontiguousarray(value, float)
-    bins = agent._state.beliefs.shape[1:]
-    mass = belief_total(belief) if belief.shape == bins else math.nan
-    if not 0 < mass < math.inf:
-        raise ValueError(f"it must be {bins[0]} finite numbers, none negative and not all zero")
+def _distribution(_agent: NodeAgent, belief: np.ndarray) -> np.ndarray:
+    mass = total(belief)
+    if not (0 < mass < math.inf and smallest(belief) >= 0):
+        raise ValueError("it must be finite numbers, none negative and not all zero")
     # Dividing what already sums to 1 would only disturb its last digits.
     return belief if abs(mass - 1) < 1e-12 else belief / mass
 
@@ -27,37 +25,60 @@ class BayesianLearner(NodeAgent):
     A belief that is assigned is normalised, so an override may simply reweight it.
     """
 
-    verbs = ("observe", "confer")
-    belief = Row("beliefs", _distribution)
+    belief = State(0.0, _distribution, shape=(None,), lanes=True)
+    is_partisan = State(False)  # it never updates, so the model does not call its verbs
+    follows_rival = State(False)  # it sees the rival outlet's signals
+    is_locked = State(False)  # see models/media_bias/shortcuts.py
 
-    @verb
+    # The open era: when it began, the belief then, each bin's least value since, and the drift
+    # that will break it. Each stable era that has broken has voted for one of `eras.TYPES`.
+    era_start = State(0)
+    era_anchor = State(0.0, shape=(None,), lanes=True)
+    era_lowest = State(0.0, shape=(None,), lanes=True)
+    era_limit = State(0.0)
+    era_votes = State(0, shape=(len(eras.TYPES),))
+
+    recorded = ("belief",)
+
+    def read_outlet(self, signal: int) -> None:
+        self.observe(self.model.rival_signal if self.follows_rival else signal)
+
     def observe(self, signal: int) -> None:
         """Update on the public signal, by Bayes's rule."""
         self.belief = learning.observe(self.belief, self.model.likelihood(signal))
 
-    @verb
     def confer(self) -> None:
         """Move towards allies and away from opponents, who all show their half-step beliefs."""
-        starts, neighbors, signs, weights = self._simulation.peers
-        first, last = starts.item(self.index), starts.item(self.index + 1)
-        shown, weight = self._state.beliefs, weights.item(self.index)
-        moved = learning.confer(self.belief, shown, neighbors, signs, first, last, weight)
-        self.belief = learning.normalised(moved)
+        belief = self.belief
+        pressure, weights = 0.0 * belief, 0.0
+        for link in self.links:
+            pressure = pressure + learning.pull(belief, link.other.belief, link.signed_weight)
+            weights += link.weight
+        self.belief = learning.confer(belief, pressure, self.model.learning_rate, weights)
 
-    @cached_property
+    def follow_era(self) -> None:
+        """If the belief has drifted too far, the era is over, and another begins."""
+        model = self.model
+        if not eras.has_broken(self.belief, self.era_anchor, self.era_limit):
+            self.era_lowest = smaller(self.belief, self.era_lowest)
+            return
+        length = eras.era_length(self.era_start, model.steps)
+        if length >= model.min_dwell:
+            bins, truth = model.bins, model.true_bin
+            self.era_votes[
+                eras.era_type(self.era_anchor, self.belief, self.era_lowest, bins, truth)
+            ] += 1
+            model.log_era(self.index, self.era_start, length)
+        self.open_era(model.steps)
+
+    def open_era(self, step: int) -> None:
+        self.era_start, self.era_limit = step, eras.drift_limit(self.belief, self.model.tolerance)
+        self.era_anchor = self.era_lowest = self.belief
+
+    @property
     def allies(self) -> list[Self]:
-        return self._linked_by(1)
+        return [link.other for link in self.links if link.sign > 0]
 
-    @cached_property
+    @property
     def opponents(self) -> list[Self]:
-        return self._linked_by(-1)
-
-    @cached_property
-    def is_partisan(self) -> bool:
-        """A partisan never updates, so the model does not call its verbs."""
-        return self.index in self._simulation.parameters.partisan_bins
-
-    def _linked_by(self, sign: int) -> list[Self]:
-        network = self._simulation.network
-        signs = network.signs[network.row(self.index)]
-        return [other for other, its in zip(self.neighbors, signs, strict=True) if its == sign]
+        return [link.other for link in self.links if link.sign < 0]

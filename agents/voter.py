@@ -1,56 +1,35 @@
 """The voters of the election model."""
 
+import math
 from typing import Any, ClassVar
 
 import numpy as np
 
-from agents.base import NodeAgent, Row, Value, verb
+from agents.base import NodeAgent
 from agents.brain import NeuralAgent
-from rules import election_loop, voting
+from engine.declarations import State
+from rules import voting
 
 
-def _candidate(voter: "Voter", value: Any) -> int:
-    candidates = len(voter._state.true_count)
-    if value not in range(candidates):
-        raise ValueError(f"it must be a candidate, from 0 to {candidates - 1}")
-    return int(value)
+def _candidate(voter: "Voter", candidate: int) -> int:
+    if not 0 <= candidate < voter.model.n_candidates:
+        raise ValueError(f"it must be a candidate, from 0 to {voter.model.n_candidates - 1}")
+    return candidate
 
 
-def _confidence(_voter: "Voter", value: float) -> float:
-    if not value >= 0:
+def _not_negative(_voter: "Voter", confidence: float) -> float:
+    if not confidence >= 0:
         raise ValueError("it must be at least 0")
-    return value
+    return confidence
 
 
-def _ranking(voter: "Voter", value: Any) -> Any:
-    if sorted(value) != list(range(len(voter._state.true_count))):
+def _ranking(voter: "Voter", ranking: np.ndarray) -> np.ndarray:
+    if not np.array_equal(np.sort(ranking), np.arange(len(ranking))):
         raise ValueError("it must list every candidate once, best first")
-    return value
-
-
-def _scores(voter: "Voter", value: Any) -> np.ndarray:
-    scores = np.asarray(value)
-    if scores.shape != voter._state.true_count.shape or (scores % 1).any():
-        raise ValueError("it must have a whole number of votes for each candidate")
-    return scores
-
-
-class _Ballot(Value):
-    def __set__(self, voter: Any, value: Any) -> None:
-        state, links = voter._state, voter._simulation.links
-        ballot = self.checked(voter, value)
-        if ballot != state.ballots[voter.index]:
-            election_loop.cast(
-                voter.index, ballot, state.ballots, state.seen, state.true_count, links
-            )
-
-
-class _Ranking(Row):
-    def __set__(self, voter: Any, value: Any) -> None:
-        super().__set__(voter, value)
-        if voter.model.steps == 0:
-            voter._simulation.rankings_were_given = True
-            voter.ballot = value[0]  # first ballots are sincere
+    if voter.model.steps == 0:
+        voter.ballot = ranking[0]  # first ballots are sincere
+        voter.model.note_new_rankings()
+    return ranking
 
 
 class Voter(NodeAgent):
@@ -59,55 +38,84 @@ class Voter(NodeAgent):
     `confidence` is how many votes behind the leader such a candidate may be.
     """
 
-    verbs: ClassVar[tuple[str, ...]] = ("vote",)
-    implies: ClassVar[dict[str, Any]] = {"voters": "fixed"}
-    ranking = _Ranking("rankings", _ranking)
-    ballot = _Ballot("ballots", _candidate)
-    confidence = Value("confidence", _confidence)
-    believed_scores = Row("believed_scores", _scores)
+    ranking = State(0, _ranking, shape=(None,))
+    ballot = State(0, _candidate)
+    confidence = State(math.nan, _not_negative)
+    believed_scores = State(0, shape=(None,))
+    ballot_at_poll = State(0)
+    ballot_before_round = State(0)  # the same, except in a blackout
+    is_informed = State(False)
+    is_sincere = State(False)
 
-    @verb
+    implies: ClassVar[dict[str, Any]] = {"voters": "fixed"}
+    recorded = ("ballot", "confidence")
+
     def vote(self) -> None:
-        """Correct the poll by what the neighbours have done since, and choose."""
-        self.return_rows()
-        state, me = self._state, self.index
-        scores = state.believed_scores[me]
-        voting.believe(state.poll, state.seen[me], state.seen_at_poll[me], self.ballot, scores)
-        self.ballot = voting.choose(state.rankings[me], scores, self.confidence)
+        """Work out the scores, and choose. An override of either may also return its answer."""
+        if (scores := self.believe()) is not None:
+            self.believed_scores = scores
+        if (ballot := self.favourite if self.is_sincere else self.choose()) is not None:
+            self.ballot = ballot
+
+    def believe(self) -> Any:
+        """Correct the poll by what the neighbours have done since:  B = P + N − N⁰, less my vote."""
+        model = self.model
+        scores = (model.honest_poll if self.is_informed else model.published_poll).copy()
+        for other in self.neighbors:
+            if other.ballot != other.ballot_at_poll:
+                scores[other.ballot] += 1
+                scores[other.ballot_at_poll] -= 1
+        scores[self.ballot_at_poll if model.is_blackout else self.ballot] -= 1
+        self.believed_scores = scores
+
+    def choose(self) -> Any:
+        is_runoff = self.model.voting_rule == "runoff"
+        self.ballot = voting.choose(self.ranking, self.believed_scores, self.confidence, is_runoff)
 
     @property
     def favourite(self) -> int:
-        self.return_rows()
-        return self._state.rankings.item(self.index, 0)
+        return int(self.ranking[0])
 
     @property
     def probable_winners(self) -> list[int]:
         """The candidates who seemed able to win when the voter last voted, best liked first."""
-        scores = self.believed_scores.tolist()
+        scores = self.believed_scores
+        to_reach = voting.score_to_reach(scores, self.model.voting_rule == "runoff")
         return [
-            candidate
-            for candidate in self.ranking.tolist()
-            if voting.is_probable_winner(scores[candidate], max(scores), self.confidence)
+            int(candidate)
+            for candidate in self.ranking
+            if voting.is_probable_winner(scores[candidate], to_reach, self.confidence)
         ]
+
+    @property
+    def leader_in_poll(self) -> int:
+        """Of the poll that this voter sees."""
+        return self.model.honest_leader if self.is_informed else self.model.published_leader
 
 
 class NeuralVoter(Voter, NeuralAgent):
     """A voter whose confidence comes from a neural network that overfits what it sees."""
 
-    verbs = ("assess", "vote", "learn")
     implies: ClassVar[dict[str, Any]] = {"voters": "neural"}
+    recorded = Voter.recorded
 
-    @verb
     def assess(self) -> None:
         """Set the confidence from how the poll's leader stands with me and my neighbours."""
-        noted = self._state.seen_at_poll[self.index]
-        order = self._simulation.setting.tie_order
-        inputs = voting.questions(self.ballot, self.favourite, noted, self.model.leader, order)
+        seen = np.zeros(self.model.n_candidates, int)
+        for other in self.neighbors:
+            seen[other.ballot_before_round] += 1
+        leader, tie_order = self.leader_in_poll, self.model.tie_order
+        inputs = voting.questions(self.ballot, self.favourite, seen, leader, tie_order)
         self.confidence = voting.confidence_from(self.think(inputs))
 
-    @verb
     def learn(self) -> None:
         """Lose confidence if my neighbours swung to the leader, and gain it if to my favourite."""
-        now, noted = self._state.seen[self.index], self._state.seen_at_poll[self.index]
-        degree = len(self.neighbors)
-        self.train(voting.return_value(now, noted, self.model.leader, self.favourite, degree))
+        swings = self._swing_to(self.leader_in_poll), self._swing_to(self.favourite)
+        self.train(voting.return_value(*swings, len(self.neighbors)))
+
+    def _swing_to(self, candidate: int) -> int:
+        """Among my neighbours, in this round."""
+        return sum(
+            (other.ballot == candidate) - (other.ballot_before_round == candidate)
+            for other in self.neighbors
+        )

@@ -1,4 +1,14 @@
+from .base import OpinionModel as OpinionModel
+from .classics.deffuant import DeffuantModel as DeffuantModel
+from .classics.degroot import DeGrootModel as DeGrootModel
+from .classics.hegselmann_krause import HegselmannKrauseModel as HegselmannKrauseModel
+from .classics.majority import MajorityModel as MajorityModel
+from .classics.unfollowing import UnfollowingModel as UnfollowingModel
+from .classics.voter import VoterModel as VoterModel
 from .echo_chamber.model import EchoChamberModel as EchoChamberModel
 from .election.model import ElectionModel as ElectionModel
 from .media_bias.model import MediaBiasModel as MediaBiasModel
-from .pavlov.model import PavlovModel as PavlovModel
+from .outcomes import intervenes as intervenes
+from .outcomes import outcome as outcome
+from .parameters import parameter as parameter
+from .pavlov import PavlovModel as PavlovModel

@@ -9,7 +9,7 @@ from typing import Any
 
 def read_once(reader: Callable[..., Any], path: str | os.PathLike[str], *more: Hashable) -> Any:
     """`reader(path, *more)`. Callers share the result, and so must not change it."""
-    file = Path(path)
+    file = Path(path).expanduser()
     if not file.is_file():
         return reader(file, *more)  # which says what is wrong
     status = file.stat()

@@ -1,20 +1,26 @@
-"""How a model declares its parameters, and how the values that users give are checked.
+"""How a model or an agent declares a parameter, and how one value for it is checked.
 
-Validation, command-line help, dashboard controls and the reference tables all come from these
-declarations. Nothing here imports numba or Mesa.
+The keyword, the `--set` name, the page's control and the manual's row all come from this.
 """
 
 import difflib
 import math
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Any, Literal, Self, get_args, get_origin
+from numbers import Real
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from engine.declarations import Declared
+from engine.kinds import Member
 
 SEED_LIMIT = 10**15  # of the seeds that we draw: a spreadsheet keeps 15 digits
+
+Kind = Literal["integer", "number", "flag", "choice", "text", "data"]
+
+_TRUTHS = dict.fromkeys(("true", "t", "yes", "y", "on", "1", "1.0"), True)
+_TRUTHS |= dict.fromkeys(("false", "f", "no", "n", "off", "0", "0.0"), False)
 
 _show = reprlib.Repr()
 _show.maxstring = _show.maxother = 80
@@ -35,52 +41,154 @@ class ParameterError(ValueError):
         return cls(name, f"{name}={' '.join(_show.repr(value).split())} {problem}")
 
 
-@dataclass(frozen=True)
-class Declaration:
-    """All that is known about one parameter."""
+@dataclass(eq=False)
+class Parameter(Declared):
+    """All that is known about one parameter. `parameter` says what the fields mean."""
 
     default: Any
     meaning: str
-    symbol: str = ""  # the paper's
+    kind: Kind
     low: float | None = None
     high: float | None = None
+    choices: tuple[Any, ...] = ()
+    symbol: str = ""
+    only: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+    by_node: bool | str = False
+    at_setup: bool = False
     above_low: bool = False  # `low` itself is not allowed
-    choices: tuple[str, ...] = ()
     also: str = ""  # what else it takes, in words: arrays, tables, graphs
     takes_file: bool = False  # text that is not a choice or a number names a file
-    rare: bool = False  # folded away in the dashboard
-    only: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)  # where it applies
+    rare: bool = False  # folded away on the page
+    for_intervention: str = ""  # sweeps and the page leave it out beside any other
+    on_change: str = ""  # the model's method to call when it has been assigned
+    keyword: str = ""  # if the model has a property of that name, for the settled value
     name: str = ""
-    kind: Literal["integer", "number", "flag", "choice", "data"] = "data"
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = self.keyword or name
+
+    def __get__(self, holder: Any, owner: type | None = None) -> Any:
+        if holder is None or isinstance(holder, Member):
+            return super().__get__(holder, owner)
+        # A model's value is in its own __dict__, where Python looks first.
+        raise AttributeError(f"{type(holder).__name__} has no value for {self.name}")
+
+    def starting_at(self, value: Any) -> Self:
+        return replace(self, default=self.checked(value))
+
+    def fallback(self) -> Callable[[Any], Any]:
+        return _reader(self.name, bool(self.by_node))
+
+    def checked(self, given: Any) -> Any:
+        """The value to use. Text such as "0.3" and NumPy's numbers become Python's own."""
+        value = given.item() if getattr(given, "shape", None) == () else given
+        if self.kind in ("integer", "number"):
+            number = _as_number(value)
+            if number is not None and self._is_in_range(number):
+                if self.kind == "number":
+                    return number if self.also else float(number)
+                if math.isfinite(number) and number % 1 == 0:
+                    return int(number)
+            if number is None and self.also and not isinstance(value, bool):
+                return value
+        elif self.kind == "flag":
+            if (truth := _TRUTHS.get(str(value).lower())) is not None:
+                return truth
+        elif self.kind == "choice":
+            for choice in self.choices:
+                if _is_choice(value, choice):
+                    return choice
+            if self.also:
+                return value
+        elif self.kind == "data":
+            return value
+        elif isinstance(value, str | int | float):
+            return str(value)
+        raise self.not_allowed(given)
+
+    def not_allowed(self, value: Any) -> ParameterError:
+        hint = suggest(value, map(str, self.choices)) if isinstance(value, str) else ""
+        problem = f"is not allowed: it must be {self.allowed}.{hint}"
+        return ParameterError.bad_value(self.name, value, problem)
 
     @property
     def allowed(self) -> str:
         """The values it takes, in words."""
-        if self.kind == "flag":
-            return "true or false"
+        if self.kind in ("flag", "text"):
+            return "true or false" if self.kind == "flag" else "text"
         options = [repr(choice) for choice in self.choices]
-        if self.low is not None:
-            noun = "a whole number" if self.kind == "integer" else "a number"
-            if self.high is None:
-                options.append(f"{noun} of at least {self.low:,}")
-            elif self.above_low:
-                options.append(f"{noun} above {self.low:,} and at most {self.high:,}")
-            else:
-                options.append(f"{noun} from {self.low:,} to {self.high:,}")
+        if self.kind in ("integer", "number"):
+            options.append(
+                ("a whole number" if self.kind == "integer" else "a number") + self._range
+            )
         if not self.also:
-            return in_words(options)
+            return in_words(options or ["anything"])
         return f"{in_words(options)}; or {self.also}" if options else self.also
 
+    @property
+    def limits(self) -> tuple[float, float]:
+        """The least and the greatest number that it takes."""
+        low = -math.inf if self.low is None else self.low
+        high = math.inf if self.high is None else self.high
+        return math.nextafter(low, math.inf) if self.above_low else low, high
 
-def parameter(default: Any, meaning: str, **details: Any) -> Any:
-    """Declare a field of a `Parameters` class. `details` are fields of `Declaration`."""
-    declared = Declaration(default, meaning, **details)
-    limits: dict[str, Any] = {}
-    if not declared.also:
-        limits = {"gt" if declared.above_low else "ge": declared.low, "le": declared.high}
-    info = Field(default, description=meaning, **limits)
-    info.metadata.append(declared)
-    return info
+    @property
+    def _range(self) -> str:
+        if self.low is None:
+            return "" if self.high is None else f" of at most {self.high:,}"
+        if self.above_low:
+            return f" above {self.low:,}" + (
+                "" if self.high is None else f" and at most {self.high:,}"
+            )
+        return (
+            f" of at least {self.low:,}"
+            if self.high is None
+            else f" from {self.low:,} to {self.high:,}"
+        )
+
+    def _is_in_range(self, number: float) -> bool:
+        low, high = self.limits
+        return low <= number <= high
+
+
+def parameter(
+    default: Any,
+    meaning: str = "",
+    *,
+    low: float | None = None,
+    high: float | None = None,
+    choices: Iterable[Any] = (),
+    symbol: str = "",
+    only: Mapping[str, Any] | None = None,
+    by_node: bool | str = False,
+    at_setup: bool = False,
+    **details: Any,
+) -> Any:
+    """Declare a parameter in a model's class or an agent's. Its type is its default's.
+
+    only: where it applies, as in `{"voters": "fixed"}`. Elsewhere it may not be given.
+    by_node: it takes a value for each node, as an array in node order or a table, and code gets
+        an array. Text here names the table's column, if that is not the parameter's name.
+    at_setup: it cannot be assigned later. That is assumed if only `__init__` reads it.
+    """
+    default, choices = (
+        getattr(default, "item", lambda: default)() if isinstance(default, Real) else default,
+        tuple(choices),
+    )
+    conditions = {
+        name: tuple(needed) if isinstance(needed, tuple | list | set) else (needed,)
+        for name, needed in (only or {}).items()
+    }
+    if by_node:
+        details |= {"also": "an array in node order or a table by node", "takes_file": True}
+    is_number = low is not None or high is not None
+    kind = details.pop("kind", None) or _kind(default, bool(choices), is_number, bool(by_node))
+    declared = Parameter(
+        default, meaning, kind, low, high, choices, symbol, conditions, by_node, at_setup, **details
+    )
+    if default is not None:
+        replace(declared, name="the default").checked(default)
+    return declared
 
 
 def in_words(options: Iterable[str]) -> str:
@@ -94,141 +202,40 @@ def suggest(wrong: object, options: Iterable[str]) -> str:
     return f" Did you mean {close[0]!r}?" if close else ""
 
 
-class Parameters(BaseModel):
-    """A model's checked parameters. Make one with `parse`."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
-    @classmethod
-    @cache
-    def declarations(cls) -> dict[str, Declaration]:
-        declared = {}
-        for name, info in cls.model_fields.items():
-            [given] = [item for item in info.metadata if isinstance(item, Declaration)]
-            choices = get_args(info.annotation) if get_origin(info.annotation) is Literal else ()
-            given = replace(given, name=name, choices=choices or given.choices)
-            declared[name] = replace(given, kind=_kind(info.annotation, given))
-        return declared
-
-    @classmethod
-    def parse(
-        cls,
-        values: Mapping[str, Any],
-        *,
-        implied: Mapping[str, Any] | None = None,
-        leave_out: bool = False,
-    ) -> Self:
-        """Check values, and read the files that they name. Text such as "0.3" is converted.
-
-        None counts as not given. `implied` holds what an agent class settles. A value that cannot
-        apply is an error or, with `leave_out`, is dropped: `model_fields_set` has what was kept.
-        """
-        parameters = cls.draft({**(implied or {}), **_given(values)})
-        for name, value in (implied or {}).items():
-            if getattr(parameters, name) != value:
-                problem = f"disagrees with agent_class, which makes it {value!r}"
-                raise ParameterError.bad_value(name, values[name], problem)
-        reasons = parameters.inapplicable()
-        for name, value in _given(values).items():
-            if _is_blank(value):
-                # A sweep's table has a blank where a parameter did not apply to a run.
-                if name not in reasons and cls.declarations()[name].default is not None:
-                    raise cls.not_allowed(name, value)
-            elif name in reasons:
-                if not leave_out:
-                    raise ParameterError.bad_value(name, value, f"cannot apply: {reasons[name]}")
-                others = {key: kept for key, kept in values.items() if key != name}
-                return cls.parse(others, implied=implied, leave_out=True)
-        parameters.settle()
-        return parameters
-
-    @classmethod
-    def draft(cls, values: Mapping[str, Any]) -> Self:
-        """Check each value on its own. That is enough to ask which parameters apply."""
-        declared = cls.declarations()
-        for name in values:
-            if name not in declared:
-                hint = suggest(name, declared) or f" The parameters are {', '.join(declared)}."
-                hint = " Give the seed as rng." if name == "seed" else hint
-                raise ParameterError(name, f"there is no parameter {name!r}.{hint}")
-        plain = {
-            name: cls._plain(declared[name], value)
-            for name, value in _given(values).items()
-            if not _is_blank(value)
-        }
-        try:
-            return cls.model_validate(plain)
-        except ValidationError as error:
-            name = str(error.errors()[0]["loc"][0])
-            raise cls.not_allowed(name, values[name]) from None
-
-    @classmethod
-    def not_allowed(cls, name: str, value: Any) -> ParameterError:
-        declared = cls.declarations()[name]
-        hint = suggest(value, declared.choices) if isinstance(value, str) else ""
-        problem = f"is not allowed: it must be {declared.allowed}.{hint}"
-        return ParameterError.bad_value(name, value, problem)
-
-    def inapplicable(self) -> dict[str, str]:
-        """The parameters that can have no effect beside the others' values, and why."""
-        reasons: dict[str, str] = {}
-        for name, declared in self.declarations().items():
-            for other, needed in declared.only.items():
-                value = getattr(self, other)
-                if not (isinstance(value, str | bool | None) and value in needed):
-                    options = in_words("left out" if v is None else repr(v) for v in needed)
-                    reasons.setdefault(name, f"it needs {other} to be {options}")
-        return reasons
-
-    def settle(self) -> None:
-        """Work out defaults that depend on other values, and check the values together."""
-
-    def in_effect(self) -> dict[str, Any]:
-        """Every parameter that applies, with the value that the run uses."""
-        reasons = self.inapplicable()
-        return {name: getattr(self, name) for name in self.declarations() if name not in reasons}
-
-    def given(self, name: str) -> bool:
-        return name in self.model_fields_set
-
-    def derive(self, **values: Any) -> None:
-        """For `settle`: set values that follow from the others."""
-        self.__dict__.update(values)
-
-    def require(self, holds: Any, name: str, problem: str) -> None:
-        if not holds:
-            raise ParameterError.bad_value(name, getattr(self, name), problem)
-
-    @classmethod
-    def _plain(cls, declared: Declaration, value: Any) -> Any:
-        """Turn NumPy scalars and numbers typed as text into Python's own."""
-        if getattr(value, "shape", None) == ():
-            value = value.item()
-        if declared.kind in ("integer", "number"):
-            if isinstance(value, bool):
-                raise cls.not_allowed(declared.name, value)
-            if isinstance(value, str):
-                try:
-                    return float(value)
-                except ValueError:
-                    return value
-        return value
-
-
-def _given(values: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value is not None}
-
-
-def _is_blank(value: Any) -> bool:
-    return (isinstance(value, float) and math.isnan(value)) or type(value).__name__ == "NAType"
-
-
-def _kind(annotation: Any, declared: Declaration) -> Any:
-    types = get_args(annotation) or (annotation,)
-    if bool in types:
-        return "flag"
-    if declared.choices:
+def _kind(default: Any, has_choices: bool, has_limits: bool, by_node: bool) -> Kind:
+    if has_choices:
         return "choice"
-    if declared.low is None:
-        return "data"
-    return "integer" if int in types else "number"
+    if by_node and default is not None:
+        return "number"
+    kinds: dict[type, Kind] = {bool: "flag", int: "integer", float: "number", str: "text"}
+    return kinds.get(type(default), "number" if has_limits and not by_node else "data")
+
+
+def _as_number(value: Any) -> float | None:
+    if isinstance(value, str):
+        try:
+            return int(value) if value.isdecimal() else float(value)
+        except ValueError:
+            return None
+    return value if isinstance(value, int | float) and not isinstance(value, bool) else None
+
+
+def _is_choice(value: Any, choice: Any) -> bool:
+    if isinstance(choice, bool):
+        return isinstance(value, str | int) and _TRUTHS.get(str(value).lower()) is choice
+    if isinstance(choice, int | float):
+        return _as_number(value) == choice
+    names = (choice, getattr(choice, "name", choice))  # an Enum's member may be given by name
+    return value is choice or (isinstance(value, str) and value in names)
+
+
+@cache
+def _reader(name: str, by_node: bool) -> Callable[[Any], Any]:
+    def own_entry(agent: Any) -> Any:
+        values = getattr(agent.model, name)
+        return None if values is None else float(values[agent.index])
+
+    def shared_value(agent: Any) -> Any:
+        return getattr(agent.model, name)
+
+    return own_entry if by_node else shared_value

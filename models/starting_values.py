@@ -9,7 +9,7 @@ import numpy as np
 
 import networks
 from models.input_files import read_once
-from models.parameters import ParameterError
+from models.parameters import Parameter, ParameterError
 
 
 def is_file(value: Any) -> bool:
@@ -22,7 +22,7 @@ def is_table(value: Any) -> bool:
 
 
 @contextmanager
-def blaming(name: str) -> Iterator[None]:
+def reported_as(name: str) -> Iterator[None]:
     """Report whatever is wrong with a file or an array as a fault in parameter `name`."""
     try:
         yield
@@ -30,6 +30,22 @@ def blaming(name: str) -> Iterator[None]:
         raise
     except (ValueError, TypeError) as error:
         raise ParameterError(name, f"{name}: {error}") from None
+
+
+def by_node(declared: Parameter, given: Any, labels: Sequence[Hashable]) -> np.ndarray:
+    """A read-only array, from one number for everyone, an array or a table."""
+    name = declared.name
+    column = declared.by_node if isinstance(declared.by_node, str) else name
+    with reported_as(name):
+        if isinstance(given, int | float):
+            values = np.full(len(labels), float(given))
+        elif is_table(given):
+            values = np.array(table_column(as_table(given, column, labels), column, name), float)
+        else:
+            values = as_array(given, len(labels))
+        check_range(values, labels, column, *declared.limits)
+    values.flags.writeable = False
+    return values
 
 
 def as_table(

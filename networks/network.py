@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import copy
 import logging
 from collections.abc import Hashable, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     import networkx as nx
 
     from files.records import Records
-    from networks.bits import BitRows
 
 # True: a link from a to b means that a listens to b. "reversed": it means that a speaks to b.
 Direction = bool | Literal["reversed"]
@@ -39,7 +38,7 @@ class Network:
 
     def __init__(
         self,
-        rows: Adjacency | BitRows,
+        adjacency: Adjacency,
         *,
         directed: bool = False,
         signs: np.ndarray | None = None,
@@ -49,8 +48,8 @@ class Network:
         attributes: dict[str, list[Any]] | None = None,
         name: str = "",
     ) -> None:
-        self._rows = rows
-        self.size = len(rows.starts) - 1
+        self.adjacency = adjacency
+        self.size = len(adjacency.starts) - 1
         self.directed = directed
         self.signs = signs
         self.weights = weights
@@ -134,7 +133,7 @@ class Network:
             logging.getLogger("networks").warning("The graph: %s.", note)
         return cls.from_records(records, directed, weighted)
 
-    def to_graph(self) -> nx.Graph:
+    def to_graph(self, with_links: bool = True) -> nx.Graph:
         """A new Graph or DiGraph, with links' `sign` and `weight`, and nodes' attributes."""
         import networkx as nx
 
@@ -149,6 +148,8 @@ class Network:
             for label, value in zip(self.labels, column, strict=True):
                 if value is not None:
                     graph.nodes[label][name] = value
+        if not with_links:
+            return graph
 
         first, second, signs = self.links()
         ends = [list(map(self.labels.__getitem__, end.tolist())) for end in (first, second)]
@@ -159,18 +160,11 @@ class Network:
                 graph.add_weighted_edges_from(zip(*ends, values.tolist(), strict=True), name)
         return graph
 
-    @cached_property
-    def adjacency(self) -> Adjacency:
-        return self._rows if isinstance(self._rows, Adjacency) else Adjacency(*self._rows.unpack())
-
-    @cached_property
-    def bit_rows(self) -> BitRows:
-        """The same links, 64 neighbours to a word."""
-        if not isinstance(self._rows, Adjacency):
-            return self._rows
-        from networks.bits import BitRows, pack_rows
-
-        return BitRows(*pack_rows(*self._rows))
+    def both_ways(self) -> Network:
+        """As a directed network, in which each of these links is two."""
+        network = copy.copy(self)
+        network.directed = True
+        return network
 
     @property
     def n_links(self) -> int:

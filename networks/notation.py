@@ -6,11 +6,12 @@ A node that is linked to itself stands alone.
 """
 
 import re
+from collections.abc import Hashable
 from functools import lru_cache
 
 import numpy as np
 
-from networks.network import Network
+from networks.network import Direction, Network
 
 Link = tuple[int | str, str, int | str]  # a node, a sign and a node
 
@@ -41,21 +42,31 @@ def is_notation(text: str) -> bool:
 
 
 @lru_cache(maxsize=64)
-def from_notation(text: str) -> Network:
+def from_notation(text: str, directed: Direction = False) -> Network:
     """The network that the text, or a name in `FIGURE_LINKS`, stands for.
 
     If all its nodes are numbers they are in order, and otherwise they are as first written.
     """
     links = _links(text)
-    _refuse_contradictions(links)
+    _refuse_contradictions(links, bool(directed))
     labels = list(dict.fromkeys(node for one, _, other in links for node in (one, other)))
     if all(isinstance(label, int) for label in labels):
         labels.sort()
     places = {label: place for place, label in enumerate(labels)}
     first, second = np.array([(places[one], places[other]) for one, _, other in links]).T
+    if directed == "reversed":
+        first, second = second, first
     signs = np.array([1 if sign == "+" else -1 for _, sign, _ in links])
     positions = np.array(_FIGURE_POSITIONS[text], float) if text in FIGURE_LINKS else None
-    return Network.from_links(len(labels), first, second, signs, labels=labels, positions=positions)
+    return Network.from_links(
+        len(labels),
+        first,
+        second,
+        signs,
+        directed=bool(directed),
+        labels=labels,
+        positions=positions,
+    )
 
 
 def _links(text: str) -> list[Link]:
@@ -75,8 +86,8 @@ def _node(text: str) -> int | str:
     return int(text) if re.fullmatch("[0-9]{1,9}", text) else text
 
 
-def _refuse_contradictions(links: list[Link]) -> None:
-    signs: dict[frozenset[int | str], str] = {}
+def _refuse_contradictions(links: list[Link], directed: bool) -> None:
+    signs: dict[Hashable, str] = {}
     for one, sign, other in links:
-        if signs.setdefault(frozenset((one, other)), sign) != sign:
+        if signs.setdefault((tuple if directed else frozenset)((one, other)), sign) != sign:
             raise ValueError(f"{one} and {other} are both allies and opponents; keep one link")

@@ -8,10 +8,11 @@ import math
 
 import numpy as np
 
+from engine.bits import at_most
 from engine.jit import compiled, tight
 from engine.streams import substream, truncated_normals, uniforms
-from networks.bits import BitRows, at_most, make_mutual, rows_of_matrix
-from networks.network import Network
+from networks.bits import make_mutual, rows_of_matrix
+from networks.network import Adjacency, Network
 
 MOST_FOR_ALL_PAIRS = 8192
 _NO_COUNTS = np.zeros(0, np.int64)
@@ -21,7 +22,7 @@ def geometric(size: int, key: int, radius: float) -> Network:
     """Link the nodes that lie within `radius` of each other."""
     positions = _scatter(size, key)
     if size <= MOST_FOR_ALL_PAIRS:
-        rows = BitRows(*_link_all_pairs(positions, _NO_COUNTS, float(radius)))
+        rows = Adjacency(*_link_all_pairs(positions, _NO_COUNTS, float(radius)))
         return Network(rows, positions=positions)
     from scipy.spatial import KDTree
 
@@ -49,7 +50,7 @@ def link_nearest(positions: np.ndarray, counts: np.ndarray) -> Network:
     """Link node i to the `counts[i]` nodes nearest to it."""
     size = len(positions)
     if size <= MOST_FOR_ALL_PAIRS:
-        rows = BitRows(*_link_all_pairs(positions, counts, 0.0))
+        rows = Adjacency(*_link_all_pairs(positions, counts, 0.0))
         return Network(rows, positions=positions)
     from scipy.spatial import KDTree
 
@@ -73,7 +74,7 @@ def _scatter(size: int, key: int) -> np.ndarray:
 def _link_all_pairs(
     positions: np.ndarray, counts: np.ndarray, radius: float
 ) -> tuple[np.ndarray, ...]:
-    """`BitRows` that link each node to its count of nearest or, with no counts, within `radius`."""
+    """An `Adjacency` that links each node to its count of nearest or, with no counts, within `radius`."""
     size = len(positions)
     padded = (size + 63) // 64 * 64
     x, y = np.full(padded, np.inf), np.full(padded, np.inf)  # the padding is out of reach

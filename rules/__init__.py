@@ -1,5 +1,4 @@
-"""The papers' equations, each written once, and the compiled loops that call them.
+"""The papers' equations, each written once as a plain function that the agents call.
 
-Start with `learning`, `credibility`, `voting`, `neural` and `conditioning`. An edit to any of them
-takes effect on the next run, in the agents' verbs and in the loops alike.
+An edit to one takes effect when Python next loads it.
 """

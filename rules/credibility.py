@@ -4,20 +4,16 @@ A message or a belief is +1 to support the hypothesis h and −1 to reject it. W
 and its program differ, the defaults follow the program, which produced the published results.
 """
 
-from engine.jit import inlined
-
 # The source has no record to be judged by.
 SOURCE_CREDIBILITY = 0.5
 
 
-@inlined
 def perceived(agreeing: float, decided: float) -> float:
     """Eq. 4-5:  P(e) or P(t) = the weight of the neighbours who agree with the message,
     over the weight of all who have decided."""
     return agreeing / decided if decided > 0 else SOURCE_CREDIBILITY
 
 
-@inlined
 def direction(message: int, prior: float, follows_prior: bool) -> int:
     """The sign s in Table 2: the message's or, as the text has it, the side of the prior."""
     if follows_prior:
@@ -25,7 +21,6 @@ def direction(message: int, prior: float, follows_prior: bool) -> int:
     return message
 
 
-@inlined
 def likelihood(sign: int, strength: float, expertise: float, trust: float) -> float:
     """Eq. 2:  P(rep|h) = Σ P(rep|h, e, t) P(e) P(t) = 0.5 + sτ (2P(t) − 1)(1 + P(e))/2.
 
@@ -35,7 +30,6 @@ def likelihood(sign: int, strength: float, expertise: float, trust: float) -> fl
     return 0.5 + sign * strength * (2 * trust - 1) * (1 + expertise) / 2
 
 
-@inlined
 def posterior(prior: float, if_true: float) -> float:
     """Eq. 1 and 3:  P(h|rep) = P(h) P(rep|h) / (P(h) P(rep|h) + P(¬h) P(rep|¬h)),
     with P(rep|¬h) = 1 − P(rep|h). If that is 0/0, the prior stands."""
@@ -43,7 +37,6 @@ def posterior(prior: float, if_true: float) -> float:
     return for_h / (for_h + against_h) if for_h + against_h > 0 else prior
 
 
-@inlined
 def declare(probability: float, matching: bool, draw: float) -> int:
     """Eq. 6: support h if P(h|rep) > 0.5 and reject it if below, tossing a coin at 0.5.
 

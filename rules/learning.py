@@ -5,8 +5,8 @@ A belief x(θ) is a vector with one probability for each bin of the bias θ.
 
 import numpy as np
 
-from engine.jit import inlined
-from rules.lanes import total, zero_below
+from engine.jit import compiled
+from engine.vectors import total, zero_below
 
 # Smaller beliefs become zero. That leaves the rates of intermittency as they are, and avoids
 # subnormal numbers, which are slow.
@@ -27,6 +27,11 @@ def likelihoods(theta: np.ndarray, signal_type: str) -> np.ndarray:
     return np.array([np.zeros_like(theta), *faces])
 
 
+def draw_signal(thresholds: np.ndarray, draw: float) -> int:
+    """The signal for a uniform draw. `thresholds` are the running totals of P(S|θ₀)."""
+    return sum(draw >= threshold for threshold in thresholds)
+
+
 def likeliest_bias(signals: np.ndarray, signal_type: str) -> float:
     """The θ under which these signals are likeliest: the share of heads, or the die's to 0.001."""
     if signal_type == "coin":
@@ -37,7 +42,6 @@ def likeliest_bias(signals: np.ndarray, signal_type: str) -> float:
         return float(theta[np.argmax(counts @ np.log(likelihoods(theta, signal_type)[faces]))])
 
 
-@inlined
 def observe(belief: np.ndarray, likelihood: np.ndarray) -> np.ndarray:
     """Eq. 1, Bayes's rule:  x′(θ) = P(S|θ) x(θ) / Σ P(S|θ) x(θ).
 
@@ -48,33 +52,29 @@ def observe(belief: np.ndarray, likelihood: np.ndarray) -> np.ndarray:
     return joint / evidence if evidence > 0 else belief
 
 
-def peer_weights(learning_rate: float, degrees: np.ndarray) -> np.ndarray:
-    """μ / aᵢ, where aᵢ = Σⱼ |Aᵢⱼ| (Eq. 5). An agent with no links feels no pressure anyway."""
-    return learning_rate / np.maximum(degrees, 1)
+def pull(belief: np.ndarray, shown: np.ndarray, signed_weight: float) -> np.ndarray:
+    """One term of Eq. 4:  Aᵢⱼ (x′ⱼ − x′ᵢ). Aᵢⱼ is above 0 for an ally and below 0 for an opponent."""
+    return signed_weight * (shown - belief)
 
 
-@inlined
-def confer(
-    belief: np.ndarray,
-    shown: np.ndarray,
-    neighbors: np.ndarray,
-    signs: np.ndarray,
-    first: int,
-    last: int,
-    peer_weight: float,
-) -> np.ndarray:
-    """Eq. 3-4, peer pressure:  xᵢ ∝ max(0, x′ᵢ + (μ / aᵢ) Σⱼ Aᵢⱼ (x′ⱼ − x′ᵢ)), not yet normalised.
+def confer(belief: np.ndarray, pressure: np.ndarray, rate: float, weights: float) -> np.ndarray:
+    """Eq. 3-5, peer pressure:  xᵢ ∝ max(0, x′ᵢ + (μ / aᵢ) Σⱼ Aᵢⱼ (x′ⱼ − x′ᵢ)).
 
-    `shown` holds everyone's x′. The agent's links are entries `first` up to `last` of `neighbors`
-    (the j) and `signs` (the Aᵢⱼ: +1 for an ally and −1 for an opponent).
+    `pressure` is that sum, and `weights` is aᵢ = Σⱼ |Aᵢⱼ|. An agent with no links feels none.
     """
-    pressure = 0.0 * belief
-    for link in range(first, last):
-        pressure = pressure + signs[link] * (shown[neighbors[link]] - belief)
-    return zero_below(belief + peer_weight * pressure, SMALLEST_BELIEF)
+    moved = zero_below(belief + rate / (weights or 1) * pressure, SMALLEST_BELIEF)
+    return moved / total(moved)
 
 
-@inlined
-def normalised(belief: np.ndarray) -> np.ndarray:
-    """The constant in Eq. 3, which makes Σ x(θ) = 1."""
-    return belief / total(belief)
+@compiled
+def moments(beliefs: np.ndarray, theta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For the record: the mean and the deviation of each row's belief."""
+    means, variances = np.zeros(len(beliefs)), np.zeros(len(beliefs))
+    for agent in range(len(beliefs)):
+        mean = variance = 0.0
+        for index in range(len(theta)):
+            mean += beliefs[agent, index] * theta[index]
+        for index in range(len(theta)):
+            variance += beliefs[agent, index] * (theta[index] - mean) ** 2
+        means[agent], variances[agent] = mean, variance
+    return means, np.sqrt(variances)

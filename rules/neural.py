@@ -8,15 +8,13 @@ import math
 
 import numpy as np
 
-from engine.jit import inlined
-
 NEURONS, INPUTS = 7, 3
 ACTIVITY = INPUTS + NEURONS
+LEAST_DRIVE = -709.78  # below this, e⁻ᶻ is too large for a float
 
 Triple = tuple[float, float, float]
 
 
-@inlined
 def respond(weights: np.ndarray, inputs: Triple, activity: np.ndarray) -> float:
     """The forward pass, which leaves its trace in `activity`. Returns the last neuron's output."""
     first = _fire(weights, 0, inputs), _fire(weights, 1, inputs), _fire(weights, 2, inputs)
@@ -29,23 +27,19 @@ def respond(weights: np.ndarray, inputs: Triple, activity: np.ndarray) -> float:
     return output
 
 
-@inlined
 def _fire(weights: np.ndarray, neuron: int, x: Triple) -> float:
     """y = σ(w·x), with σ(z) = 1/(1 + e⁻ᶻ) and no bias."""
     drive = weights[neuron, 0] * x[0] + weights[neuron, 1] * x[1] + weights[neuron, 2] * x[2]
-    return 1 / (1 + math.exp(-drive))
+    return 1 / (1 + math.exp(-drive)) if drive > LEAST_DRIVE else 0.0
 
 
-@inlined
 def train(
     weights: np.ndarray, activity: np.ndarray, returned: float, rate: float, repeats: int
-) -> bool:
+) -> None:
     """The backward pass, `repeats` times with one return value and no new forward pass.
 
-    Repeating it is the paper's way to overfit. Returns whether any weight may have changed.
+    Repeating it is the paper's way to overfit.
     """
-    if returned == 0:
-        return False  # every gradient would be zero
     inputs = activity[0], activity[1], activity[2]
     first = activity[3], activity[4], activity[5]
     second = activity[6], activity[7], activity[8]
@@ -53,10 +47,8 @@ def train(
         to_second = _adjust(weights, 6, second, activity[9], returned, rate)
         to_first = _adjust_layer(weights, 3, first, second, to_second, rate)
         _adjust_layer(weights, 0, inputs, first, to_first, rate)
-    return True
 
 
-@inlined
 def _adjust_layer(
     weights: np.ndarray, start: int, x: Triple, y: Triple, received: Triple, rate: float
 ) -> Triple:
@@ -67,7 +59,6 @@ def _adjust_layer(
     return a[0] + b[0] + c[0], a[1] + b[1] + c[1], a[2] + b[2] + c[2]
 
 
-@inlined
 def _adjust(
     weights: np.ndarray, neuron: int, x: Triple, y: float, received: float, rate: float
 ) -> Triple:

@@ -1,8 +1,19 @@
-"""From real ballots to the voters who stand for them."""
+"""The voters' rankings: random ones, or those of real ballots."""
 
 from typing import Any
 
 import numpy as np
+
+from engine.jit import compiled
+from engine.streams import fill_permutation, substream
+
+
+@compiled
+def random_rankings(key: int, voters: int, candidates: int) -> np.ndarray:
+    rankings = np.empty((voters, candidates), np.int64)
+    for voter in range(voters):
+        fill_permutation(substream(key, voter), rankings[voter])
+    return rankings
 
 
 def rankings_from(ballots: Any, voters: int, rng: np.random.Generator) -> np.ndarray:
@@ -16,7 +27,7 @@ def rankings_from(ballots: Any, voters: int, rng: np.random.Generator) -> np.nda
         places = _apportioned(ballots.places, ballots.counts, voters, rng)
     places = rng.permutation(places)
     # A fraction added to each whole-numbered place breaks its ties.
-    return np.argsort(places + rng.random(places.shape), axis=1).astype(np.int32)
+    return np.argsort(places + rng.random(places.shape), axis=1)
 
 
 def _apportioned(

@@ -9,6 +9,7 @@ import numpy as np
 
 from models.starting_values import check_range, table_column
 
+BIN_TOLERANCE = 1e-6  # within which a bias is a bin's
 _LN_2 = 0.6931471805599453
 
 # Figure 2's agents, 1 to 4, each with equal belief in the values listed.
@@ -82,7 +83,7 @@ def bin_columns(table: Any) -> dict[float, str]:
 
 def bin_of(bias: float, theta: np.ndarray) -> int:
     nearest = int(np.argmin(abs(theta - bias)))
-    if not abs(theta[nearest] - bias) < 1e-6:
+    if not abs(theta[nearest] - bias) < BIN_TOLERANCE:
         raise ValueError(
             f"no bin stands for a bias of {bias:g}; with n_bins={len(theta)} "
             f"the nearest is {theta[nearest]:g}"

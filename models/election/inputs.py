@@ -1,95 +1,30 @@
-"""The election model's parameters."""
+"""The ballots and the candidates that an election is given."""
 
 import logging
 from functools import cached_property, lru_cache
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 import networks
-from models import neural_parameters
 from models.input_files import read_once
-from models.network_parameters import NetworkParameters, network_parameter, size_parameter
-from models.parameters import parameter, suggest
-from models.starting_values import (
-    as_array,
-    as_table,
-    blaming,
-    check_range,
-    is_file,
-    is_table,
-    table_column,
-)
+from models.network_parameters import NetworkParameters
+from models.parameters import suggest
+from models.starting_values import is_file, reported_as
 
 MAX_RANKING_CELLS = 50_000_000  # voters × candidates
 MOST_BALLOTS_USED_WHOLE = 1000  # by default; a larger file is apportioned
 
-_NEURAL = {"voters": ("neural",)}
 
-
-def _candidate(meaning: str) -> Any:
-    return parameter(None, meaning, also="a candidate's number or name", rare=True)
-
-
-class ElectionParameters(NetworkParameters):
-    network: Any = network_parameter("geometric")
-    n_agents: int = size_parameter(100, "Number of voters")
-    n_candidates: int = parameter(
-        10, "Number of candidates, numbered from 0", symbol="m", low=3, high=1000
-    )
-    voters: Literal["neural", "fixed"] = parameter(
-        "neural", "Whether a voter's confidence is learned by a neural network, or fixed"
-    )
-    confidence: Any = parameter(
-        5,
-        "How many votes behind the leader a candidate may be and still seem worth a vote; "
-        "inf makes fanatics",
-        low=0,
-        also="an array in node order or a table by node",
-        takes_file=True,
-        only={"voters": ("fixed",)},
-    )
-    tamper: bool = parameter(True, "Publish a false poll, with the ghost just ahead of the target")
-    ghost_rank: int | None = parameter(
-        None,
-        "The ghost's place in the Borda count: 1 is the most liked; if left out, the last",
-        low=1,
-        high=1000,
-        only={"ghost": (None,)},
-    )
-    target: Any = _candidate("The candidate whom the false poll is meant to help")
-    ghost: Any = _candidate("The candidate whom the false poll shows as the threat")
-    poll_floor: Literal["average", "maximum"] = parameter(
-        "average",
-        "Votes that the false poll leaves a candidate: up to the mean degree, or the most that any "
-        "voter can see",
-        rare=True,
-        only={"tamper": (True,)},
-    )
-    max_steps: int = parameter(10, "Rounds of polling before the election", low=1, high=10**9)
-    learning_rate: float = neural_parameters.learning_rate(rare=True, only=_NEURAL)
-    repeats: int = neural_parameters.repeats(rare=True, only=_NEURAL)
-    weight_range: float = neural_parameters.weight_range(rare=True, only=_NEURAL)
-    control: Literal["none", "shuffled", "equalised"] = parameter(
-        "none",
-        "Hand the learned confidences round at random, or give everyone their mean",
-        rare=True,
-        only=_NEURAL,
-    )
-    preferences: Any = parameter(
-        None,
-        "The voters' rankings; if left out, random",
-        also="a voters × candidates array, best first, or a file of ballots",
-        takes_file=True,
-        rare=True,
-    )
+class ElectionInputs(NetworkParameters):
+    uses_signs = uses_weights = False
 
     @cached_property
     def ballots(self) -> Any:
         """The orders in a PrefLib file, if one was given."""
         if hasattr(self.preferences, "places"):
             return self.preferences
-        with blaming("preferences"):
+        with reported_as("preferences"):
             return (
                 read_once(networks.read_ballots, self.preferences)
                 if is_file(self.preferences)
@@ -100,7 +35,7 @@ class ElectionParameters(NetworkParameters):
     def given_rankings(self) -> np.ndarray | None:
         if self.preferences is None or self.ballots is not None:
             return None
-        with blaming("preferences"):
+        with reported_as("preferences"):
             rankings = np.array(self.preferences, float)
             if rankings.ndim != 2:
                 raise self.not_allowed("preferences", self.preferences)
@@ -110,7 +45,7 @@ class ElectionParameters(NetworkParameters):
                 raise ValueError(
                     f"row {wrong[0]} must list each candidate from 0 to {candidates[-1]} once"
                 )
-        return np.ascontiguousarray(rankings, np.int32)
+        return rankings.astype(np.int64)
 
     @property
     def ballots_per_voter(self) -> float | None:
@@ -122,27 +57,12 @@ class ElectionParameters(NetworkParameters):
         return None if self.ballots is None else tuple(self.ballots.names)
 
     @cached_property
-    def fixed_confidence(self) -> float | np.ndarray:
-        given = self.confidence
-        if isinstance(given, int | float):
-            if not given >= 0:
-                raise self.not_allowed("confidence", given)
-            return float(given)
-        with blaming("confidence"):
-            if is_table(given):
-                values = table_column(as_table(given, "confidence", self.labels), "confidence")
-            else:
-                values = as_array(given, self.n_agents)
-            check_range(values, self.labels, "confidence", 0, np.inf)
-        return values
-
-    @cached_property
     def named_roles(self) -> tuple[int, int]:
         """The target's and the ghost's numbers, with -1 for one that is left to the rule."""
         return self._candidate_number("target"), self._candidate_number("ghost")
 
-    def inapplicable(self) -> dict[str, str]:
-        reasons = super().inapplicable()
+    def ruled_out(self) -> dict[str, str]:
+        reasons = super().ruled_out()
         fixed = self._candidates_given()
         if fixed and not (self.given("n_candidates") and self.n_candidates == fixed):
             reasons["n_candidates"] = f"the preferences fix it at {fixed}"
@@ -174,7 +94,7 @@ class ElectionParameters(NetworkParameters):
         self.require((self.ghost_rank or 1) <= self.n_candidates, "ghost_rank", problem)
         target, ghost = self.named_roles
         self.require(target != ghost or ghost < 0, "ghost", "must differ from the target")
-        _ = self.fixed_confidence  # read now, so that faults show before any run
+        self.by_node("confidence")  # read now, so that faults show before any run
 
     def _candidates_given(self) -> int:
         if self.given_rankings is not None:

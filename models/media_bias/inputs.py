@@ -1,8 +1,8 @@
-"""The media-bias model's parameters."""
+"""The priors, signals and partisans that the learners are given."""
 
 import json
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -10,87 +10,28 @@ import networks
 from models import starting_values
 from models.input_files import read_once
 from models.media_bias import priors
-from models.network_parameters import NetworkParameters, size_parameter
-from models.parameters import ParameterError, parameter
-from models.starting_values import blaming, is_file, is_table
+from models.network_parameters import NetworkParameters
+from models.parameters import ParameterError
+from models.starting_values import is_file, is_table, reported_as
 from networks.notation import FIGURE_LINKS
+from rules.learning import likeliest_bias
 
 MAX_BELIEF_CELLS = 50_000_000  # agents × bins
 
 
-class MediaBiasParameters(NetworkParameters):
-    n_agents: int = size_parameter(100, "Number of learners")
-    opponent_share: float = parameter(
-        0.3, "Share of links that join opponents, not allies", symbol="q", low=0, high=1
-    )
-    true_bias: float = parameter(
-        0.6,
-        "The outlet's real bias: a coin's chance of heads. For the die it starts at 0.1, and for "
-        "recorded signals at the bias that fits them best",
-        symbol="θ₀",
-        low=-1,
-        high=1,
-    )
-    learning_rate: float = parameter(
-        0.25, "How far peers move a belief in a step", symbol="μ", low=0, high=0.5, above_low=True
-    )
-    signal_type: Literal["coin", "die"] = parameter(
-        "coin", "A coin's bias runs from 0 to 1, and a die's from -1 to 1", rare=True
-    )
-    n_bins: int = parameter(
-        21, "Values of the bias that a belief is spread over", low=2, high=10_001, rare=True
-    )
-    priors: Any = parameter(
-        "drawn",
-        "Starting beliefs: random Gaussians, or those of the paper's Figure 2",
-        choices=("drawn", "figure"),
-        also="an agents × bins array or a table by node",
-        takes_file=True,
-        rare=True,
-    )
-    signals: Any = parameter(
-        None,
-        "Recorded signals to use instead of random ones, which also set the run's length",
-        also="a sequence or a file of 0s and 1s (1 to 6 for the die)",
-        takes_file=True,
-        rare=True,
-    )
-    partisans: Any = parameter(
-        None,
-        "Agents who are sure of one bias and never update",
-        also='a mapping from node to bias, such as {"3": 0.4}, or a table of them',
-        takes_file=True,
-        rare=True,
-    )
-    tolerance: float = parameter(
-        0.01,
-        "Relative change in belief that ends an era",
-        symbol="δ",
-        low=0,
-        high=1,
-        above_low=True,
-        rare=True,
-    )
-    min_dwell: int = parameter(
-        100, "Steps in the shortest stable era", low=1, high=10**9, rare=True
-    )
-    min_eras: int = parameter(
-        50, "Stable eras that make an agent intermittent", low=1, high=10**9, rare=True
-    )
-    max_steps: int = parameter(100_000, "Steps in the run", symbol="T", low=1, high=10**9)
-
+class MediaBiasInputs(NetworkParameters):
     @cached_property
     def theta(self) -> np.ndarray:
         """The bias that each bin stands for."""
         steps = np.arange(self.n_bins)
         last = self.n_bins - 1
-        return steps / last if self.signal_type == "coin" else (2 * steps - last) / last
+        return _read_only(steps / last if self.signal_type == "coin" else (2 * steps - last) / last)
 
     @cached_property
     def given_signals(self) -> np.ndarray | None:
         if self.signals is None:
             return None
-        with blaming("signals"):
+        with reported_as("signals"):
             given = self.signals
             signals = (
                 read_once(networks.read_signals, given)
@@ -106,7 +47,7 @@ class MediaBiasParameters(NetworkParameters):
                     f"signal number {wrong[0] + 1} is {signals[wrong[0]]:g}, but with signal_type="
                     f"{self.signal_type!r} each is a whole number from {low} to {high}"
                 )
-        return signals.astype(np.uint8)
+        return _read_only(signals.astype(np.int64))
 
     @cached_property
     def given_priors(self) -> np.ndarray | None:
@@ -114,7 +55,7 @@ class MediaBiasParameters(NetworkParameters):
         choice = self.priors if isinstance(self.priors, str) else None
         if choice == "drawn":
             return None
-        with blaming("priors"):
+        with reported_as("priors"):
             if choice == "figure":
                 fits = isinstance(self.network, str) and self.network in FIGURE_LINKS
                 self.require(fits, "priors", "needs network to be 'type_a', 'type_b' or 'type_c'")
@@ -129,7 +70,7 @@ class MediaBiasParameters(NetworkParameters):
         given = self.partisans
         if given is None:
             return {}
-        with blaming("partisans"):
+        with reported_as("partisans"):
             if isinstance(given, str) and given.lstrip().startswith("{"):
                 given = json.loads(given)
             if is_file(given) or hasattr(given, "columns"):
@@ -148,8 +89,8 @@ class MediaBiasParameters(NetworkParameters):
     def _prior_table(self) -> Any:
         return starting_values.as_table(self.priors, "mean", self.labels)
 
-    def inapplicable(self) -> dict[str, str]:
-        reasons = super().inapplicable()
+    def ruled_out(self) -> dict[str, str]:
+        reasons = super().ruled_out()
         if self.given_network is not None and self.given_network.signs is not None:
             reasons["opponent_share"] = "the network brings its own signs"
         if self.given_signals is not None:
@@ -160,35 +101,43 @@ class MediaBiasParameters(NetworkParameters):
 
     def settle(self) -> None:
         if not is_table(self.priors):
-            with blaming("priors"):
+            with reported_as("priors"):
                 array = np.array(self.priors, float)
             if array.ndim != 2:
                 raise self.not_allowed("priors", self.priors)
             self.size_from(array)
             self._bins_from(array.shape[1])
+        if self.given_signals is not None:
+            self.derive(max_steps=len(self.given_signals))
         super().settle()
         if is_table(self.priors) and str(self.priors) not in ("drawn", "figure"):
-            with blaming("priors"):
+            with reported_as("priors"):
                 self._bins_from(len(priors.bin_columns(self._prior_table)))
 
         if self.signal_type == "coin":
-            self.require(self.true_bias >= 0, "true_bias", "must be from 0 to 1 for a coin")
+            for name in "true_bias", "rival_bias":
+                self.require(getattr(self, name) >= 0, name, "must be from 0 to 1 for a coin")
         elif not self.given("true_bias"):
             self.derive(true_bias=0.1)
-        if self.given_signals is not None:
-            if not self.given("true_bias"):
-                from rules.learning import likeliest_bias
-
-                self.derive(true_bias=likeliest_bias(self.given_signals, self.signal_type))
-            self.derive(max_steps=len(self.given_signals))
+        if self.given_signals is not None and not self.given("true_bias"):
+            self.derive(true_bias=likeliest_bias(self.given_signals, self.signal_type))
         if self.n_agents * self.n_bins > MAX_BELIEF_CELLS:
             raise ParameterError(
                 "n_agents",
                 f"n_agents={self.n_agents} with n_bins={self.n_bins} is too large: "
                 f"their product may be at most {MAX_BELIEF_CELLS:,}",
             )
+        if self.intervention == "partisan" or self.given("partisan_bias"):
+            with reported_as("partisan_bias"):
+                priors.bin_of(self.partisan_bias, self.theta)
         _ = self.given_priors, self.partisan_bins  # read now, so that faults show before any run
 
     def _bins_from(self, columns: int) -> None:
         if columns > 1 and not self.given("n_bins"):
             self.derive(n_bins=columns)
+
+
+def _read_only(array: np.ndarray) -> np.ndarray:
+    """Runs share it."""
+    array.flags.writeable = False
+    return array
