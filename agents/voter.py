@@ -104,8 +104,8 @@ class NeuralVoter(Voter, NeuralAgent):
         seen = np.zeros(self.model.n_candidates, int)
         for other in self.neighbors:
             seen[other.ballot_before_round] += 1
-        leader, tie_order = self.leader_in_poll, self.model.tie_order
-        inputs = voting.questions(self.ballot, self.favourite, seen, leader, tie_order)
+        leader = self.leader_in_poll
+        inputs = voting.questions(self.ballot, self.favourite, seen, leader, self.model.tie_order)
         self.confidence = voting.confidence_from(self.think(inputs))
 
     def learn(self) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from engine.columns import Column
 from engine.population import Population
 
 
@@ -19,7 +20,7 @@ class Checkpoint:
     ) -> None:
         self._population, model = population, population.model
         self._names = set(population.columns)
-        self._columns = {name: population.columns[name].copy() for name in columns}
+        self._columns = {name: population.columns[name].saved() for name in columns}
         self._attributes = dict(vars(model))
         self._random = model.random, model.random.getstate()
         self._links = model.link_table.saved() if links else {}
@@ -41,7 +42,8 @@ class Checkpoint:
     def restore(self) -> None:
         """Only once."""
         population, model = self._population, self._population.model
-        population.restore(self._columns | dict.fromkeys(population.columns.keys() - self._names))
+        columns = {name: Column(*saved) for name, saved in self._columns.items()}
+        population.restore(columns | dict.fromkeys(population.columns.keys() - self._names))
         vars(model).clear()
         vars(model).update(self._attributes)
         vars(model.link_table).update(self._links)

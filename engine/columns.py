@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,26 +19,30 @@ class Column:
     def __init__(
         self, kind: Scalar | Items | None, data: np.ndarray, assigned: np.ndarray | None = None
     ) -> None:
-        self.kind, self.assigned = kind, assigned
-        self.data = _aligned(data) if isinstance(kind, Items) and kind.lanes else data
-        # The one Python type that goes in and comes out as it is, if there is one.
-        is_plain = isinstance(kind, Scalar) and not kind.optional
-        self.plain = _PLAIN.get(kind.name) if is_plain else None  # type: ignore[union-attr]
+        self.kind, self.data, self.assigned = kind, data, assigned
+        self.signature = kind, assigned is not None
+        self.plain = None  # the one Python type that goes in and comes out as it is, if any
+        self._slots: tuple[int, ...] = ()
+        if type(kind) is Scalar and not kind.optional:
+            self.plain = _PLAIN.get(kind.name)
+        elif type(kind) is Items and kind.lanes:
+            self.data = _aligned(data)
 
     @classmethod
     def empty(cls, kind: Scalar | Items | None, size: int, shape: Sequence[int] = ()) -> "Column":
         return cls(kind, np.zeros((size, *shape), dtype_of(kind)), np.zeros(size, bool))
 
-    def copy(self) -> "Column":
-        assigned = None if self.assigned is None else self.assigned.copy()
-        is_copied_anyway = getattr(self.kind, "lanes", 0)
-        return Column(self.kind, self.data if is_copied_anyway else self.data.copy(), assigned)
+    def saved(self) -> tuple[Any, ...]:
+        """The arguments that make a column as this one now is."""
+        return self.kind, self.data.copy(), None if self.assigned is None else self.assigned.copy()
 
-    @cached_property
+    @property
     def slots(self) -> tuple[int, ...]:
         """How compiled code finds it."""
-        flags = () if self.assigned is None else (address(self.assigned),)
-        return address(self.data), *self.data.shape[1:], *flags
+        if not self._slots:
+            flags = () if self.assigned is None else (address(self.assigned),)
+            self._slots = address(self.data), *self.data.shape[1:], *flags
+        return self._slots
 
     def widened(self, kind: Scalar | Items) -> "Column":
         data = self.data.astype(dtype_of(kind))

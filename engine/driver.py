@@ -13,6 +13,7 @@ from operator import attrgetter
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
 from numba.core.errors import NumbaError
 
 from engine import entries
@@ -101,16 +102,17 @@ class Driver:
         entry = entries.phase(how, name, len(arguments), tuple(keywords))
         return not self._attempt(entry, self._roots(agents=agents, **given))
 
-    def measure(self, names: tuple[str, ...]) -> dict[str, Any]:
+    def measure(self, names: tuple[str, ...]) -> list[Any]:
         """What these methods of the model return. Those that compile make no agent objects."""
         found: dict[str, Any] = {}
         if self.compiled is not False and (quick := self._compilable(names)):
             roots = self._roots()
             if not self._attempt(entries.measures(quick), roots):
                 found = vars(roots.given)
-        return {
-            name: found[name] if name in found else getattr(self.model, name)() for name in names
-        }
+        return [
+            found[name] if name in found else _as_plain(getattr(self.model, name)())
+            for name in names
+        ]
 
     def report(self, problem: str) -> None:
         if self.compiled:
@@ -238,6 +240,12 @@ _UNUSUAL = (
     "a value that compiled code does not handle, such as a whole number past 64 bits, "
     "sent a step to Python"
 )
+
+
+def _as_plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return value.copy() if value.ndim else value.item()
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def _place(kernel: Kernel, error: BaseException) -> str:

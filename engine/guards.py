@@ -1,28 +1,40 @@
 """Whether a translation still applies. This is asked at every call, so it must be quick."""
 
-import operator
 from collections.abc import Callable
 from itertools import repeat
+from operator import attrgetter, call, is_
 from types import SimpleNamespace
 from typing import Any
 
-from engine.compiler.fields import field_kind, signature
+from engine.compiler.fields import Field, field_kind
 from engine.compiler.values import Held
 from engine.compiler.world import World
+from engine.declarations import Declaring
 from engine.kinds import wider
 from engine.population import UNSET, Population
 
 
+_NOT_PATCHED = ("builtins", "engine", "mesa", "models", "typing")
+
+
 class Guards:
-    """`plain` and `others` are the fields whose values `read` gives, in that order."""
+    """`read` gives the values of the world's `plain_fields` and of its `other_fields`."""
 
     def __init__(self, world: World) -> None:
         self._constants = world.roots.constants
-        self._class_attributes = list(zip(*world.seen_attributes.values(), strict=True))
-        self._items = list(world.seen_items.values())
+        seen = world.seen_attributes.values()
+        # These need another look only when some class has been patched.
+        self._of_classes = [each for each in seen if _counts_its_patches(each[0])]
+        self._patches = Declaring.patches
+        others = [each for each in seen if not _counts_its_patches(each[0])]
+        self._owners, self._names, self._seen = (
+            zip(*others, strict=True) if others else ((), (), ())
+        )
+        items = [(table.get, key, seen) for table, key, seen in world.seen_items.values()]
+        self._tables, self._keys, self._items = zip(*items, strict=True) if items else ((), (), ())
         self._lengths = list(world.seen_lengths.values())
         self._not_overridden = [
-            (operator.attrgetter(path), names) for path, names in world.not_overridden.items()
+            (attrgetter(path), names) for path, names in world.not_overridden.items()
         ]
         attributes = world.attributes.values()
         self._absent = {each.column for each in attributes if each.seen is each.kind is None}
@@ -31,52 +43,65 @@ class Guards:
             for each in attributes
             if each.column not in self._absent
         ]
-        used = world.used_fields()
-        self.plain = [each for each in used if each.is_plain]
-        unused = [each for each in world.fields.values() if each not in used]
-        objects = [each for each in unused if isinstance(each.kind, Held)]
-        self.others = [each for each in used + unused if each not in self.plain + objects]
         # For most fields, Python's type says all.
-        paths = [each.path for each in self.plain + objects]
-        self._get_simple = operator.attrgetter(*paths, "model", "given")
+        plain, slotted = world.plain_fields(), world.other_fields()
+        rest = [each for each in world.fields.values() if each not in plain + slotted]
+        objects = [each for each in rest if isinstance(each.kind, Held)]
+        self._n_plain = len(plain)
+        self._get_simple = attrgetter(*(each.path for each in plain + objects), "model", "given")
         self._simple_types = tuple(map(type, self._get_simple(world.roots)))
-        self._getters = [_getter(each.path) for each in self.others]
+        self._others = [(each, _getter(each)) for each in slotted + rest if each not in objects]
 
     def read(self, roots: SimpleNamespace, population: Population) -> tuple[Any, Any] | None:
-        """The fields' values, or None if anything has changed that the translation depends on."""
-        columns = population.columns
+        """None if anything has changed that the translation depends on."""
+        columns, others = population.columns, []
         for name, accepted in self._signatures:
-            if signature(columns.get(name)) not in accepted:
+            if ((column := columns.get(name)) and column.signature) not in accepted:
                 return None
         roots.constants = self._constants
         try:
-            simple, others = self._get_simple(roots), [get(roots) for get in self._getters]
+            simple = self._get_simple(roots)
             if tuple(map(type, simple)) != self._simple_types or not self._is_same_code(roots):
                 return None
+            for field, get in self._others:
+                others.append(value := get(roots))
+                kind = value if value is UNSET else field_kind(value, field.path, population)
+                if kind is not field.seen and kind != field.seen:
+                    has_widened = field.is_assigned and wider(kind, field.kind) == field.kind
+                    if not has_widened:
+                        return None
         except (AttributeError, ValueError):
             return None
-        for field, value in zip(self.others, others, strict=True):
-            kind = value if value is UNSET else field_kind(value, field.path, population)
-            if kind is not field.seen and kind != field.seen:
-                has_widened = field.is_assigned and wider(kind, field.kind) == field.kind
-                if not has_widened:
-                    return None
-        return (simple[: len(self.plain)], others) if self._absent.isdisjoint(columns) else None
+        return (simple[: self._n_plain], others) if self._absent.isdisjoint(columns) else None
 
     def _is_same_code(self, roots: SimpleNamespace) -> bool:
-        owners, names, seen = self._class_attributes
-        if not all(map(operator.is_, map(getattr, owners, names, repeat(UNSET)), seen)):
-            return False
-        for table, key, value in self._items:
-            if table.get(key, UNSET) is not value:
+        if self._patches != Declaring.patches:
+            if any(getattr(cls, name, UNSET) is not seen for cls, name, seen in self._of_classes):
                 return False
+            self._patches = Declaring.patches
         for get, methods in self._not_overridden:
             if not vars(get(roots)).keys().isdisjoint(methods):
                 return False
-        return all(len(table) == length for table, length in self._lengths)
+        attributes = map(getattr, self._owners, self._names, repeat(UNSET))
+        items = map(call, self._tables, self._keys, repeat(UNSET))
+        return (
+            all(map(is_, attributes, self._seen))
+            and all(map(is_, items, self._items))
+            and not (self._lengths and any(len(table) != size for table, size in self._lengths))
+        )
 
 
-def _getter(path: str) -> Callable[[Any], Any]:
-    owner, _, name = path.rpartition(".")
-    get_owner = operator.attrgetter(owner)
+def _counts_its_patches(owner: Any) -> bool:
+    """Whether it is a model's or an agent's class, with no plain mix-in that a user might patch."""
+    return isinstance(owner, Declaring) and all(
+        isinstance(base, Declaring) or base.__module__.partition(".")[0] in _NOT_PATCHED
+        for base in owner.__mro__
+    )
+
+
+def _getter(field: Field) -> Callable[[Any], Any]:
+    if field.seen is not UNSET:
+        return attrgetter(field.path)
+    owner, _, name = field.path.rpartition(".")
+    get_owner = attrgetter(owner)
     return lambda roots: getattr(get_owner(roots), name, UNSET)

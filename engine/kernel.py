@@ -7,7 +7,7 @@ import operator
 import struct
 import sys
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
@@ -22,7 +22,7 @@ from engine.compiler.program import Program
 from engine.compiler.values import Held
 from engine.guards import Guards
 from engine.jit import engine_fingerprint
-from engine.kinds import Items, word_number
+from engine.kinds import WORD, Items, word_number
 from engine.population import UNSET, Population
 
 _FORMATS = {"float64": "d", "boolean": "?7x"}
@@ -49,7 +49,13 @@ class Kernel:
         self.changes_links = program.changes_links
         self._words = {word_number(word): word for word in world.words}
         self._attributes = world.used_attributes()
-        self._fields = [each for each in world.used_fields() if not each.is_plain]
+        plain, self._fields = world.plain_fields(), world.other_fields()
+        self._n_numbers = sum(each.kind != WORD for each in plain)
+        self._plain_results = [
+            (place, *_split(each.path))
+            for place, each in enumerate(plain, len(HEADER))
+            if each.is_assigned
+        ]
         self.written_columns = [each.column for each in self._attributes if each.is_written]
         # What is changed where it lies, and so must be saved first.
         self.in_place = [
@@ -78,17 +84,21 @@ class Kernel:
         """`values` are what the guards read. If this raises, the caller must put everything back."""
         plain, others = values
         top, limit = (memory.address + self._layout.size + 63) & -64, memory.address + memory.size
-        slots = [top, limit, FUEL, 0, population.size, -1, memory.address, *_NO_NOTES, *plain]
-        passed = []  # which also keeps the arrays alive
+        slots = [top, limit, FUEL, 0, population.size, -1, memory.address, *_NO_NOTES]
+        slots += plain[: self._n_numbers]
+        slots += map(population.word_number, plain[self._n_numbers :])
+        results, arrays = [], []
         for field, given in zip(self._fields, others, strict=False):
-            is_array = isinstance(field.kind, Items)
-            value = _array_for(field, given, roots, population) if is_array else given
-            passed.append((field, len(slots), value))
-            slots += (
-                (address(value), *value.shape) if is_array else _slots(field, value, population)
-            )
+            place, value = len(slots), given
+            if type(field.kind) is Items:
+                arrays.append(value := _array_for(field, given, roots, population))  # kept alive
+                slots += address(value), *value.shape
+            else:
+                slots += _slots(field, value, population)
             if field.seen is UNSET:
                 slots.append(given is not UNSET)
+            if field.is_assigned:
+                results.append((field, value, place, len(slots) - 1))
         for each in self._attributes:
             slots += population.columns[each.column].slots
         try:
@@ -99,10 +109,16 @@ class Kernel:
             self._entry(memory.address)
         finally:
             population.forget(self.written_columns)
-        results = self._layout.unpack_from(memory.array)
-        for field, place, value in passed:
-            if field.is_assigned:
-                _give_back(field, value, slots, results, place, roots, population)
+        after = self._layout.unpack_from(memory.array)
+        for place, get_owner, name in self._plain_results:
+            if after[place] != slots[place]:
+                setattr(get_owner(roots), name, after[place])
+        for field, value, place, last in results:
+            is_array, is_new = type(field.kind) is Items, field.seen is UNSET and not slots[last]
+            if after[last] if is_new else is_array or after[place] != slots[place]:
+                get_owner, name = _split(field.path)
+                value = value if is_array else population.decode(field.kind, after[place])
+                setattr(get_owner(roots), name, value)
 
     @cached_property
     def _entry(self) -> Callable[[int], None]:
@@ -136,22 +152,7 @@ def _slots(field: Field, value: Any, population: Population) -> list[Any]:
     return [bits.state_address, *(ctypes.cast(each, ctypes.c_void_p).value for each in functions)]
 
 
-def _give_back(
-    field: Field,
-    value: Any,
-    before: list[Any],
-    after: tuple[Any, ...],
-    place: int,
-    roots: SimpleNamespace,
-    population: Population,
-) -> None:
-    is_array = isinstance(field.kind, Items)
-    flag = place + 1 + (field.kind.ndim if is_array else 0)
-    if field.seen is UNSET and not before[flag]:
-        has_changed = after[flag]
-    else:
-        has_changed = is_array or after[place] != before[place]
-    if has_changed:
-        owner, _, name = field.path.rpartition(".")
-        value = value if is_array else population.decode(field.kind, after[place])
-        setattr(operator.attrgetter(owner)(roots), name, value)
+@lru_cache(maxsize=4096)
+def _split(path: str) -> tuple[Callable[[Any], Any], str]:
+    owner, _, name = path.rpartition(".")
+    return operator.attrgetter(owner), name

@@ -3,6 +3,7 @@
 import zlib
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -139,6 +140,7 @@ def checksum(text: str) -> int:
     return zlib.crc32(text.encode())
 
 
+@lru_cache(maxsize=4096)
 def word_number(word: str | Enum) -> int:
     """What stands for a word in an array, in any process. Its low half is the checksum."""
     text = word if isinstance(word, str) else f"\0{type(word).__qualname__}.{word.name}"

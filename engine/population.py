@@ -54,8 +54,10 @@ class Population:
         self._started: dict[str, State] = {}
         for name, state in self.states.items():
             if None not in state.shape:
-                start = 0 if state.overridden else self.encode(state.item, state.start)
-                self.fill(name, np.full((size, *state.shape), start, state.dtype))
+                data = np.zeros((size, *state.shape), state.dtype)
+                if state.start != 0 and not state.overridden:
+                    data.fill(self.encode(state.item, state.start))
+                self.columns[name] = self._declared(state, data)
 
     def agent(self, index: int) -> Any:
         if (agent := self._objects.get(index)) is None:
@@ -151,24 +153,23 @@ class Population:
     # Whole columns
 
     def fill(self, name: str, values: np.ndarray) -> None:
-        """Give a declared attribute these values, unchecked."""
+        """Make these values, unchecked, a declared attribute's. They are not copied."""
         self.settle()
-        self.replace(name, _declared_column(self.states[name], values))
+        self.replace(name, self._declared(self.states[name], values))
 
     def replace(self, name: str, column: Column) -> None:
         if name not in self.columns and _is_hidden_by_class(self.agent_class, name):
             self._hiding.add(name)
         self.columns[name] = column
-        if isinstance(column.kind, Items) and column.kind.lanes:
-            self.lane_counts = {getattr(each.kind, "lanes", 0) for each in self.columns.values()}
-        self.forget([name])
+        if self._objects:
+            self.forget([name])
 
     @contextmanager
     def swapped(self, values: dict[str, np.ndarray]) -> Iterator[dict[str, np.ndarray]]:
         """Work for a while on other arrays for these declared attributes, which it yields."""
         usual = {name: self.columns[name] for name in values}
         for name, array in values.items():
-            self.replace(name, _declared_column(self.states[name], array))
+            self.replace(name, self._declared(self.states[name], array))
         final: dict[str, np.ndarray] = {}
         try:
             yield final
@@ -250,9 +251,12 @@ class Population:
         if value is None:
             return NOTHING[kind.name]
         if kind.name == "word":
-            self.words.setdefault(number := word_number(value), value)
-            return number
+            return self.word_number(value)
         return value.index if kind.name == "agent" else value
+
+    def word_number(self, word: Any) -> int:
+        self.words[number := word_number(word)] = word
+        return number
 
     def decode(self, kind: Scalar, raw: Any) -> Any:
         if kind == NONE or (kind.optional and raw == NOTHING[kind.name]):
@@ -276,6 +280,12 @@ class Population:
         self.forget(list(self._readers))
         self._neighbors.clear()  # or pickle would follow them, ever deeper, through the network
         return vars(self)
+
+    def _declared(self, state: State, values: np.ndarray) -> Column:
+        kind: Any = state.kind
+        if state.lanes and (kind := in_lanes(kind, values.shape[-1])).lanes:
+            self.lane_counts.add(kind.lanes)
+        return Column(kind, np.ascontiguousarray(values, state.dtype))
 
     def _remember(self, agent: Any, name: str, value: Any) -> None:
         agent.__dict__[name] = value
@@ -356,14 +366,6 @@ def as_column(values: list[Any]) -> np.ndarray:
     if types == {np.ndarray} and len({each.shape for each in values}) == 1:
         return np.array(values)
     return np.fromiter(values, object, len(values))
-
-
-def _declared_column(state: State, values: np.ndarray) -> Column:
-    kind = in_lanes(state.kind, values.shape[-1]) if state.lanes else state.kind  # type: ignore[arg-type]
-    return Column(
-        kind,
-        np.array(values, state.dtype, order="C", copy=None if getattr(kind, "lanes", 0) else True),
-    )
 
 
 @lru_cache(maxsize=64)

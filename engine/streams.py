@@ -13,7 +13,7 @@ from engine.kinds import checksum
 
 def stream(seed: int, name: str) -> int:
     """The key of one of a run's streams."""
-    return substream(substream(seed, 0), checksum(name))
+    return named_stream(seed, checksum(name))
 
 
 def generator(key: int) -> np.random.Generator:
@@ -28,6 +28,11 @@ def substream(key: int, index: int) -> int:
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return np.int64((bits ^ (bits >> np.uint64(31))) >> np.uint64(1))  # type: ignore[return-value]
+
+
+@tight
+def named_stream(seed: int, number: int) -> int:
+    return substream(substream(seed, 0), number)
 
 
 @tight

@@ -30,7 +30,8 @@ def smallest(values: np.ndarray) -> float:
 
 
 def smaller(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    return np.where(one < other, one, other)
+    """Of numbers, none of them NaN."""
+    return np.minimum(one, other)
 
 
 def zero_below(values: np.ndarray, floor: float) -> np.ndarray:

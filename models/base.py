@@ -209,7 +209,7 @@ class OpinionModel(
 
     def fill(self, attribute: str, values: np.ndarray) -> None:
         """Give a declared attribute of the agents these values, in node order and unchecked."""
-        self._population.fill(attribute, values)
+        self._population.fill(attribute, values.copy())
 
     def register_agent(self, *_agent: Any) -> NoReturn:
         raise NotImplementedError("agents cannot be added or removed: every node has one")
@@ -449,9 +449,9 @@ class OpinionModel(
             self._driver.call(entries.for_each(name), agents=Agents(self._population, places))
 
     def _measure(self, names: Iterable[str]) -> dict[str, Any]:
-        methods = {name: self._description.outcomes[name].method for name in names}
-        found = self._driver.measure(tuple(methods.values()))
-        return {name: _as_plain(found[method]) for name, method in methods.items()}
+        outcomes = self._description.outcomes
+        found = self._driver.measure(tuple([outcomes[name].method for name in names]))
+        return dict(zip(names, found, strict=True))
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_description"}
@@ -467,12 +467,6 @@ def _rows_in(collector: Any) -> Any:
     if collector is None or isinstance(collector, Recorder):
         return None
     return [len(rows) for rows in (*collector.model_vars.values(), collector._agent_records)]
-
-
-def _as_plain(value: Any) -> Any:
-    if isinstance(value, np.ndarray):
-        return value.copy() if value.ndim else value.item()
-    return value.item() if isinstance(value, np.generic) else value
 
 
 def _as_scalar(value: Any) -> Any:

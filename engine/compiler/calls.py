@@ -130,8 +130,6 @@ def call_function(
         scope.emit(scope.program.request("call", f"{arguments[0].kind.path}.{name}"))
         scope.variables.reaching = None
         return literal(None)
-    for defaults in "__defaults__", "__kwdefaults__":
-        scope.program.world.look_up(function, defaults)
     bound = _bound(scope, function, name, arguments, keywords)
     return _call_translated(scope, scope.program.translate(function, name, bound), bound)
 
@@ -162,8 +160,12 @@ def _bound(
             if key in given:
                 raise Refusal(f"passing keywords through **{key}")
             bound[key] = static(Known(_NO_KEYWORDS))
+        elif key in given:
+            bound[key] = given[key]
         else:
-            bound[key] = given.get(key) or scope.program.world.constant(scope, parameter.default)
+            for defaults in "__defaults__", "__kwdefaults__":
+                scope.program.world.look_up(function, defaults)
+            bound[key] = scope.program.world.constant(scope, parameter.default)
     return bound
 
 
@@ -177,6 +179,7 @@ def _call_translated(scope: Scope, callee: Any, bound: dict[str, Value]) -> Valu
     passed = (value.code for value in bound.values() if not is_static(value.kind))
     code, kind = f"{callee.name}({', '.join(['w', *passed])})", callee.returns
     code += "[0]" * (as_returned(kind) is not kind)
+    scope.long_loops += callee.has_long_loops
     keeps_memory = holds_memory(kind)
     scope.allocations += callee.allocates and keeps_memory
     top = scope.temporary("w.top", "top") if callee.allocates and not keeps_memory else ""

@@ -22,6 +22,7 @@ from engine.compiler.values import (
     static,
     tuple_of,
 )
+from engine.compiler.world import is_engines
 from engine.kinds import BOOL, Items, Tuple
 from engine.population import UNSET
 
@@ -43,6 +44,8 @@ def _name(node: ast.Name, scope: Scope) -> Value:
             found = world.look_up(cell, "cell_contents")
         except ValueError:  # the cell is still empty
             found = UNSET
+    elif is_engines(function):
+        found = function.__globals__.get(node.id, getattr(builtins, node.id, UNSET))
     elif (found := world.look_up_item(function.__globals__, node.id)) is UNSET:
         found = getattr(builtins, node.id, UNSET)
     if found is UNSET:

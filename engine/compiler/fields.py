@@ -7,14 +7,14 @@ from typing import Any, Self
 import numpy as np
 
 from engine.compiler.values import Everyone, Held
-from engine.kinds import AGENT, BOOL, FLOAT, INT, Items, Scalar, kind_of, wider
+from engine.kinds import AGENT, BOOL, FLOAT, INT, WORD, Items, Scalar, kind_of, wider
 from engine.population import Population
 from engine.schedule import Agents
 
 MOST_DIMENSIONS = 3
 
 
-@dataclass
+@dataclass(eq=False)
 class Field:
     """An attribute of the model or of another object, such as `model.link_table.others`."""
 
@@ -27,7 +27,12 @@ class Field:
 
     @property
     def is_plain(self) -> bool:
-        return self.seen in (BOOL, INT, FLOAT) and not self.is_assigned
+        """Whether it goes in and out as it is, or else is a word that only goes in."""
+        return (
+            self.seen in (BOOL, INT, FLOAT, WORD)
+            and self.kind == self.seen
+            and not (self.is_assigned and self.kind == WORD)
+        )
 
 
 @dataclass
@@ -45,7 +50,7 @@ class Attribute:
 
     @classmethod
     def of(cls, population: Population, column: str, name: str) -> Self:
-        seen = signature(population.columns.get(column))
+        seen = getattr(population.columns.get(column), "signature", None)
         kind, is_partial = seen or (None, True)
         is_small = column in population.states and population.states[column].small
         return cls(column, name, seen, kind, is_partial, is_small)
@@ -57,10 +62,6 @@ class Attribute:
     @property
     def holds_objects(self) -> bool:
         return self.seen is not None and self.seen[0] is None
-
-
-def signature(column: Any) -> Any:
-    return column and (column.kind, column.assigned is not None)
 
 
 def field_kind(value: Any, path: str, population: Population) -> Any:

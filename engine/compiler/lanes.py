@@ -124,9 +124,20 @@ def _emit_zero_below(builder: Any, part: Any, floor: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">=", part, floor), part, part.type(None))
 
 
+def _llvms(builder: Any, name: str, *parts: Any, **options: Any) -> Any:
+    kind = parts[0].type
+    suffix = f"v{kind.count}f64" if isinstance(kind, ir.VectorType) else "f64"
+    callee = declared(builder, f"llvm.{name}.{suffix}", kind, *[kind] * len(parts))
+    return builder.call(callee, parts, **options)
+
+
 def _emit_absolute(builder: Any, part: Any) -> Any:
-    suffix = f"v{part.type.count}f64" if isinstance(part.type, ir.VectorType) else "f64"
-    return builder.call(declared(builder, f"llvm.fabs.{suffix}", part.type, part.type), [part])
+    return _llvms(builder, "fabs", part)
+
+
+def _emit_smaller(builder: Any, one: Any, other: Any) -> Any:
+    """A comparison would be stored with a mask, which is very slow on AMD's processors."""
+    return _llvms(builder, "minnum", one, other, fastmath=("nnan", "nsz"))
 
 
 @primitive(_typing)
@@ -157,7 +168,7 @@ _teach_operator(operator.add, ir.IRBuilder.fadd)
 _teach_operator(operator.sub, ir.IRBuilder.fsub)
 _teach_operator(operator.mul, ir.IRBuilder.fmul)
 divide = _elementwise("divide", ir.IRBuilder.fdiv)
-smaller = _elementwise("smaller", _keeping("<"))
+smaller = _elementwise("smaller", _emit_smaller)
 minimum = _elementwise("minimum", _keeping("<", also_nan=True))
 maximum = _elementwise("maximum", _keeping(">", also_nan=True))
 zero_below = _elementwise("zero_below", _emit_zero_below)

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -119,16 +119,29 @@ def row_at(scope: Scope, table: Value, place: Any) -> Value:
 
 @contextmanager
 def turns(scope: Scope, node: Any, way: Walk) -> Iterator[tuple[Loop, Value]]:
-    """A loop through a sequence. It counts its work, so that Ctrl-C is seen however long it is."""
-    length, place = way.length, scope.fresh_name("i")
-    is_short = length.is_constant and length.constant <= SHORT
+    """A loop through a sequence."""
+    place = scope.fresh_name("i")
+    with (
+        counted(scope, way.length) as ticks,
+        looping(scope, node, f"for {place} in range({way.length}):") as loop,
+    ):
+        yield loop, way.at(place)
+        scope.lines[:0] = ticks()
+
+
+@contextmanager
+def counted(scope: Scope, length: Value) -> Iterator[Callable[[], list[str]]]:
+    """Count a loop's work, so that Ctrl-C is seen however long it runs.
+
+    Yields what gives the first lines of its body, once the rest of the body is known. An innermost
+    loop through memory cannot be long, and is quicker if it is only counted, all at once.
+    """
+    earlier, is_short = scope.long_loops, length.is_constant and length.constant <= SHORT
     is_in_memory = length.code.startswith(("len(", "max(len(", "w.size"))
     if is_in_memory:
-        scope.emit(f"tick(w, {length})")
-    with looping(scope, node, f"for {place} in range({length}):") as loop:
-        if not (is_short or is_in_memory):
-            scope.emit("tick(w, 1)")
-        yield loop, way.at(place)
+        scope.emit(f"w.fuel -= {length}")
+    yield lambda: ["tick(w, 1)"] * (scope.long_loops > earlier or not (is_short or is_in_memory))
+    scope.long_loops += not is_short
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """The methods of `model.agents`, and of any selection from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from engine.compiler import library
@@ -16,7 +17,7 @@ from engine.compiler.conversions import (
     truth,
     whole,
 )
-from engine.compiler.loops import collected, row_at, walk
+from engine.compiler.loops import collected, counted, row_at, walk
 from engine.compiler.scope import Effect, Scope
 from engine.compiler.state import put_in_column, read_column, write_column
 from engine.compiler.values import Everyone, Held, Refusal, Value, Walk, is_a, literal, static
@@ -69,15 +70,18 @@ def _columns(effects: list[Effect]) -> list[str]:
     )
 
 
-def _each_turn(scope: Scope, way: Walk, place: str, lines: list[str], allocations: int) -> None:
-    if len(lines) == 1:  # the verb does nothing
-        return
-    # A verb's work grows with the agent's links, of which nothing else takes count.
-    links = scope.program.world.links_field("used")
-    scope.emit(f"tick(w, {way.length} + {links} // 4)")
+@contextmanager
+def _each_turn(scope: Scope, way: Walk) -> Iterator[str]:
+    """The loop of a phase. Yields the place in it."""
+    place, allocations = scope.fresh_name("i"), scope.allocations
+    with scope.apart() as before, counted(scope, way.length) as ticks, scope.apart() as lines:
+        yield place
+        is_idle, lines[:0] = len(lines) == 1, ticks()
     if scope.allocations > allocations:
         lines.insert(0, f"w.top = {scope.temporary('w.top', 'top')}")
-    scope.nest(f"for {place} in range({way.length}):", lines)
+    if not is_idle:
+        scope.lines += before
+        scope.nest(f"for {place} in range({way.length}):", lines)
     scope.affect(Effect("phase", False))
 
 
@@ -92,10 +96,9 @@ def _acting(scope: Scope, way: Walk, place: str) -> Value:
 @handles(("agents", "do"))
 def _do(scope: Scope, agents: Value, verb: Value, /, *arguments: Value, **keywords: Value) -> Value:
     agents, take = scope.pinned(agents), _turn(scope, verb, arguments, keywords)
-    way, place, allocations = walk(scope, agents), scope.fresh_name("i"), scope.allocations
-    with scope.apart() as lines:
+    way = walk(scope, agents)
+    with _each_turn(scope, way) as place:
         take(_acting(scope, way, place))
-    _each_turn(scope, way, place, lines, allocations)
     return agents
 
 
@@ -115,22 +118,22 @@ def _do_together(
 ) -> Value:
     """After each turn, the agent's new values are put aside and its old ones put back."""
     agents, take = scope.pinned(agents), _turn(scope, verb, arguments, keywords)
-    way, place = walk(scope, agents), scope.fresh_name("i")
-    agent = Value(scope.fresh_name("agent"), replace(AGENT, acting=True))
-    with scope.apart() as turn:
-        effects = take(agent)
-    if Effect("phase", False) in effects:
-        raise Refusal("a phase within do_together")
-    holds = [_Hold(scope, name, effects, way.length) for name in _columns(effects)]
-    allocations = scope.allocations - bool(turn)
-    with scope.apart() as lines:
+    way, agent = walk(scope, agents), Value(scope.fresh_name("agent"), replace(AGENT, acting=True))
+    with scope.apart() as loop, _each_turn(scope, way) as place:
+        with scope.apart() as turn:
+            effects = take(agent)
+        if Effect("phase", False) in effects:
+            raise Refusal("a phase within do_together")
+        holds = [_Hold(scope, name, effects) for name in _columns(effects)]
         scope.emit(f"{agent} = w.acting = {way.at(place)}")
         for hold in holds:
             hold.before_turn(agent)
         scope.lines += turn
         for hold in holds:
             hold.after_turn(agent, place)
-    _each_turn(scope, way, place, lines, allocations)
+    for hold in holds:
+        hold.allocate(way.length)
+    scope.lines += loop
     with scope.counting(way.length) as place:
         agent = _acting(scope, way, place)
         for hold in holds:
@@ -141,7 +144,7 @@ def _do_together(
 class _Hold:
     """One attribute's held-back values, in `do_together`."""
 
-    def __init__(self, scope: Scope, name: str, effects: list[Effect], count: Value) -> None:
+    def __init__(self, scope: Scope, name: str, effects: list[Effect]) -> None:
         self._scope, self._attribute = scope, scope.program.world.attributes[name]
         writes = [effect for effect in effects if effect.target == f"agent.{name}"]
         # If others write to it too, only what the agent itself wrote may be held back.
@@ -150,16 +153,24 @@ class _Hold:
             if any(effect.in_place for effect in writes):
                 raise Refusal(f"editing another agent's {name} in place, within do_together,")
             scope.program.learn(self._attribute, "is_contested", True)
-        example = read_column(scope, Value("0", AGENT), self._attribute)
-        if isinstance(kind := example.kind, Scalar):
-            self._values = allocated(scope, Items(kind, "list"), f"({count},)")
-        else:
-            shape = "".join(f"{example}.shape[{axis}], " for axis in range(kind.ndim))
-            self._values = allocated(
-                scope, replace(kind, ndim=kind.ndim + 1), f"({count}, {shape})"
-            )
+        kind = self._attribute.kind
+        values = (
+            Items(kind, "list") if isinstance(kind, Scalar) else replace(kind, ndim=kind.ndim + 1)
+        )
+        self._values = Value(scope.fresh_name("held"), values)
         needs_flags = self._is_contested or self._attribute.is_partial
-        self._flags = allocated(scope, Items(BOOL, "list"), f"({count},)") if needs_flags else None
+        self._flags = (
+            Value(scope.fresh_name("is_held"), Items(BOOL, "list")) if needs_flags else None
+        )
+
+    def allocate(self, count: Value) -> None:
+        example = read_column(self._scope, Value("0", AGENT), self._attribute)
+        lengths = "".join(
+            f"{example}.shape[{axis}], " for axis in range(self._values.kind.ndim - 1)
+        )
+        for array, shape in (self._values, f"({count}, {lengths})"), (self._flags, f"({count},)"):
+            if array:
+                self._scope.emit(f"{array} = {allocated(self._scope, array.kind, shape)}")
 
     def before_turn(self, agent: Value) -> None:
         scope, name = self._scope, self._attribute.name

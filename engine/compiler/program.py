@@ -13,7 +13,7 @@ from engine import sources
 from engine.compiler import arrays, attributes, expressions, items, phases, statements, whitelist  # noqa: F401 (each registers what it translates)
 from engine.compiler.scope import Effect, Facts, Scope
 from engine.compiler.values import Held, Refusal, Value, as_returned, is_static, numba_type, static
-from engine.compiler.world import World
+from engine.compiler.world import World, is_engines
 from engine.kinds import NONE, word_number
 from engine.population import Population
 
@@ -40,6 +40,7 @@ class Translated(NamedTuple):
     returns_fresh: bool
     effects: frozenset[Effect]
     allocates: bool
+    has_long_loops: bool
     is_empty: bool  # so that it need not be called, or compiled
     is_trusted: bool
     refusal: Refusal | None
@@ -55,6 +56,7 @@ class Program:
         self, entry: Any, population: Population, roots: SimpleNamespace, trusted: frozenset[str]
     ) -> None:
         self.world = World(population, roots)
+        self.world.look_up(population.agent_class, "__init__")
         self.trusted = trusted
         self.reserved = _reserved_names()
         self.requests: list[tuple[str, str]] = []  # what a `Request` may ask for
@@ -116,7 +118,7 @@ class Program:
     def users_line(self, scope: Scope, line: int) -> str:
         """A place in this function or, if it is the engine's, the user's line that led to it."""
         for each in reversed(self._stack):
-            if not _is_engines(each.function):
+            if not is_engines(each.function):
                 line = line if each is scope else each.statement.lineno
                 return f"{each.function.__code__.co_filename}, line {line}"
         return f"class {self.world.population.agent_class.__name__}"
@@ -156,7 +158,7 @@ class Program:
 
         text = repr((called_as, sources.digest_of(scope.definition), sorted(set(scope.constants))))
         digest = hashlib.sha256(text.encode()).hexdigest()[:12]
-        is_known = _is_engines(function) and called_as == function.__name__
+        is_known = is_engines(function) and called_as == function.__name__
         if not is_known:
             self.digests.add(digest)
         is_trusted = scope.calls_only_trusted and (is_known or digest in self.trusted)
@@ -183,6 +185,7 @@ class Program:
             scope.returns_fresh,
             effects,
             bool(scope.allocations),
+            bool(scope.long_loops),
             is_empty,
             is_trusted,
             refusal,
@@ -216,10 +219,6 @@ class Program:
 def _return_at_end(definition: Any) -> Any:
     end = {"lineno": definition.end_lineno, "col_offset": definition.end_col_offset}
     return ast.Return(None, **end, end_lineno=end["lineno"], end_col_offset=end["col_offset"])
-
-
-def _is_engines(function: Any) -> bool:
-    return str(function.__module__).partition(".")[0] in ("engine", "mesa", "random")
 
 
 def _reserved_names() -> set[str]:

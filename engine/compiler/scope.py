@@ -79,6 +79,7 @@ class Scope:
         self.loops: list[Any] = []
         self.statement: Any = definition
         self.allocations = 0  # of scratch memory, by the lines so far
+        self.long_loops = 0  # in the lines so far, and in what they call
         self.returns_fresh = self.calls_only_trusted = True
         self._temporaries = 0
 

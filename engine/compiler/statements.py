@@ -158,6 +158,7 @@ def _while(node: ast.While, scope: Scope) -> None:
         raise Refusal("`else` after a loop")
     with looping(scope, node, "while True:", can_end=False) as loop:
         scope.emit("tick(w, 1)")
+        scope.long_loops += 1
         test = Value("False", BOOL)
         with scope.going_on():
             test = scope.test(node.test)

@@ -6,16 +6,33 @@ Numba would optimise each function, and then again inside every caller. That tak
 from collections.abc import Callable
 from typing import Any
 
+from llvmlite import ir
 from numba import types
+from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Flags, compile_extra
 from numba.core.registry import cpu_target
 
 from engine.compiler.primitives import as_intrinsic
 
 
+class _Library(JITCodeLibrary):
+    def add_ir_module(self, module: Any) -> None:
+        """Most loops are over a few neighbours, and unrolled ones have more branches to guess."""
+        rule = module.add_metadata([ir.MetaDataString(module, "llvm.loop.unroll.runtime.disable")])
+        for function in module.functions:
+            passed = set()
+            for block in function.blocks:
+                passed.add(id(block))
+                if any(id(target) in passed for target in block.terminator.operands):
+                    loop = module.add_metadata([rule, ir.IntType(64)(len(module.metadata))])
+                    loop.operands = loop, rule  # LLVM knows a loop's node by its naming itself
+                    block.terminator.set_metadata("llvm.loop", loop)
+        super().add_ir_module(module)
+
+
 class Unit:
     def __init__(self, name: str) -> None:
-        self._library = cpu_target.target_context.codegen().create_library(name)
+        self._library = _Library(cpu_target.target_context.codegen(), name)
         self._library.enable_object_caching()
 
     def function(self, signature: Any) -> Callable[[Any], Any]:

@@ -5,7 +5,7 @@ import keyword
 import re
 from dataclasses import dataclass, field
 from enum import Enum
-from types import SimpleNamespace
+from types import FunctionType, ModuleType, SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -32,6 +32,17 @@ if TYPE_CHECKING:
 LINKS = "links"  # the name, in effects, of the memory that lists of neighbours share
 
 
+def is_fixed(thing: Any) -> bool:
+    """The engine's own functions, and the libraries' modules, are not watched for patches."""
+    if isinstance(thing, ModuleType):
+        return thing.__name__.partition(".")[0] in ("math", "numpy")
+    return isinstance(thing, FunctionType) and is_engines(thing)
+
+
+def is_engines(function: Any) -> bool:
+    return str(function.__module__).partition(".")[0] in ("engine", "mesa", "random")
+
+
 @dataclass
 class World:
     population: Population
@@ -49,6 +60,8 @@ class World:
     def look_up(self, owner: Any, name: str) -> Any:
         """An attribute of a class or a module, or UNSET."""
         found = getattr(owner, name, UNSET)
+        if is_fixed(owner):
+            return found
         key = (owner.__thisclass__, owner.__self__) if isinstance(owner, super) else id(owner)
         if inspect.ismethod(found):  # bound anew each time, so watch what it is made from
             classes = getattr(found.__self__, "__mro__", ())
@@ -122,11 +135,6 @@ class World:
             self.attributes[name] = Attribute.of(self.population, name, self._new_name(name))
         return self.attributes[name]
 
-    def links_field(self, name: str) -> Value:
-        return self.read(
-            self.field(f"model.link_table.{name}", getattr(self.roots.model.link_table, name))
-        )
-
     def _links_array(self, name: str) -> str:
         array = getattr(self.roots.model.link_table, name)
         return f"w.{self.field(f'model.link_table.{name}', array).name}"
@@ -147,7 +155,7 @@ class World:
     def slots(self) -> dict[str, str]:
         """The numba type of each slot after the header, in the order in which a kernel fills them."""
         slots = {}
-        for each in self.used_fields():
+        for each in self.plain_fields() + self.other_fields():
             slots |= _slots_of(each.name, each.kind)
             if each.seen is UNSET:
                 slots[f"{each.name}_is_set"] = "boolean"
@@ -161,10 +169,20 @@ class World:
         contested = (each for each in self.used_attributes() if each.is_contested)
         return slots | {f"{each.name}_is_held": "boolean" for each in contested}
 
-    def used_fields(self) -> list[Field]:
-        """Those that need no work at each call come first."""
-        fields = [each for each in self.fields.values() if _slots_of(each.name, each.kind)]
-        return sorted(fields, key=lambda each: not each.is_plain)
+    def plain_fields(self) -> list[Field]:
+        """The words come last."""
+        return sorted(
+            (each for each in self.fields.values() if each.is_plain),
+            key=lambda each: each.kind == WORD,
+        )
+
+    def other_fields(self) -> list[Field]:
+        """Those that have slots too."""
+        return [
+            each
+            for each in self.fields.values()
+            if not each.is_plain and _slots_of(each.name, each.kind)
+        ]
 
     def used_attributes(self) -> list[Attribute]:
         return [each for each in self.attributes.values() if each.kind is not None]

@@ -301,7 +301,7 @@ class EchoChamberModel(OpinionModel):
 
     def _starting(self, name: str, deviation: float, shape: str = "normal") -> np.ndarray:
         if name in self.parameters.given_values:
-            return self.parameters.given_values[name].copy()
+            return self.parameters.given_values[name]
         key, size = self.stream(name), len(self.agents)
         if shape == "uniform":
             return uniforms(key, size, 0.0, 1.0)

@@ -116,7 +116,7 @@ class ElectionModel(OpinionModel):
     def prepare(self) -> None:
         given, key, voters = self.parameters, self.stream("rankings"), len(self.agents)
         if given.given_rankings is not None:
-            rankings = given.given_rankings.copy()
+            rankings = given.given_rankings
         elif given.ballots is not None:
             rankings = rankings_from(given.ballots, voters, generator(key))
         else:
