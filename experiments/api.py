@@ -15,17 +15,18 @@ from experiments.designs.baseline import Baseline
 from experiments.designs.grids import Grid
 from experiments.designs.recipe import Recipe
 from experiments.designs.sampling import Sampling
+from experiments.designs.subject import Subject
 from experiments.errors import SweepError
 from experiments.outputs import SENSITIVITY, Outputs
 from experiments.running.experiment import Experiment
 from experiments.running.runner import carried_out
-from experiments.running.subject import find_model
+from models.catalog import ModelLike
 
 Folder = str | os.PathLike[str]
 
 
 def sweep(
-    model: str,
+    model: ModelLike,
     grid: Grid | pd.DataFrame | None = None,
     *,
     runs: int = 1,
@@ -37,7 +38,8 @@ def sweep(
     paired: bool = False,
     sample: str | None = None,
     samples: int | None = None,
-    agent_class: type | None = None,
+    agent_class: type | str | None = None,
+    compiled: bool | None = None,
     tables: Iterable[str] = (),
     collect_every: int | None = None,
     baseline: Baseline | None = None,
@@ -48,8 +50,10 @@ def sweep(
 ) -> pd.DataFrame:
     """Run each cell of a grid `runs` times, and return a row for each run.
 
+    model: a shipped model's name, a class, or a file such as "compromise.py".
     grid: values by parameter. Lists and ranges are crossed; a list of grids is their union. Each
-        row of a DataFrame is a cell. The key `condition` names a grid or a row.
+        row of a DataFrame is a cell. The key `condition` names a grid or a row, and the key
+        `agent_class` takes classes to compare.
     seed: the master seed. If there is none, it is drawn, and kept in the result's `attrs`.
     out: the folder for the results. Runs that it already holds are not done again.
     workers: how many processes; by default, one for each core. With 1, it is this process.
@@ -57,23 +61,25 @@ def sweep(
     timeout: the seconds after which a run is stopped, and counts as failed.
     paired: give replicate k of every cell the same seed.
     sample: "lhs", "sobol" or "saltelli", to draw `samples` points for the `Between` parameters.
+    agent_class: another class for the agents of every cell.
+    compiled: False runs everything in Python, and True raises if anything must.
     tables: more tables for `read_table`: "steps", "agents", or the model's own.
     collect_every: keep each k-th step in those two. By default, long runs are thinned out.
     baseline: such as {"tamper": False}, to write each cell less its baseline to differences.csv.
     outcome: the one to plot, instead of the model's first four.
     csv: also write each table as a CSV file.
     """
-    parameters = find_model(model).parameters
-    recipe = Recipe.of({} if grid is None else grid, parameters, Sampling(sample, samples))
+    subject = Subject(model, agent_class)
+    recipe = Recipe.of({} if grid is None else grid, subject, Sampling(sample, samples))
     with _folder(out, tables=tables, baseline=baseline, outcome=outcome, csv=csv) as folder:
         experiment = Experiment(
-            model,
-            recipe,
+            subject,
+            recipe.with_baseline(baseline, subject),
             folder,
             runs=runs,
             seed=seed,
             paired=paired,
-            agent_class=agent_class,
+            compiled=compiled,
             tables=tables,
             collect_every=collect_every,
         )
@@ -91,7 +97,7 @@ def sweep(
 
 
 def sensitivity(
-    model: str,
+    model: ModelLike,
     grid: Grid,
     *,
     outcome: str | None = None,
@@ -110,8 +116,10 @@ def sensitivity(
     samples: a power of two. With k parameters, there are `samples` × (k + 3) cells.
     The other keywords are those of `sweep`.
     """
-    outcomes = find_model(model).outcomes
-    outcome = outcome or next(name for name, each in outcomes.items() if each.kind != "label")
+    outcomes = Subject(model).outcomes
+    averaged = (name for name, each in outcomes.items() if each.kind != "label")
+    if not (outcome := outcome or next(averaged, None)):
+        raise SweepError("the model has no outcome to average: mark a method with @outcome")
     kept = {name: options.get(name) for name in ("tables", "baseline", "csv")}
     with _folder(out, **kept) as folder:
         options |= {"out": folder, "plots": plots and out is not None, "outcome": outcome}

@@ -54,6 +54,8 @@ class Outputs:
         out, design, summary = store.out, store.design, summarise(store)
         write_csv(summary.table, out / "summary.csv")
         names = [name for name in summary.outcomes if self._outcome in (None, name)]
+        if self._outcome and not names and not summary.failures:
+            raise SweepError(f"{self._outcome} cannot be averaged: its values are not numbers")
         indices = compared = None
         if design.sample == "saltelli":
             indices = sobol_table(summary, design, names)
@@ -96,8 +98,8 @@ def _strictly(entries: dict[str, Entry]) -> dict[str, Entry]:
 
 
 def _checked(outcome: str, design: Design) -> str:
-    names = [name for name, each in design.info.outcomes.items() if each.kind != "label"]
+    names = [name for name, each in design.outline.outcomes.items() if each.kind != "label"]
     if outcome not in names:
-        hint = suggest(outcome, names) or f" Choose {in_words(names)}."
-        raise SweepError(f"{design.info.name} has no outcome {outcome!r} to average.{hint}")
+        hint = suggest(outcome, names) or (f" Choose {in_words(names)}." if names else "")
+        raise SweepError(f"{design.outline.name} has no outcome {outcome!r} to average.{hint}")
     return result_column(outcome, design)

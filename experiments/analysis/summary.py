@@ -13,7 +13,7 @@ from experiments.storage.columns import as_column
 from experiments.storage.spans import Span, count
 from experiments.storage.store import Store
 from experiments.storage.tabulate import result_column
-from models.catalog import Outcome
+from models.outcomes import Kind, Outcome
 
 
 class Summary(NamedTuple):
@@ -55,15 +55,23 @@ def estimate_columns(name: str, *statistics: np.ndarray) -> dict[str, np.ndarray
 
 
 def _outcomes(schema: pa.Schema, design: Design) -> dict[str, Outcome]:
-    found = {result_column(name, design): each for name, each in design.info.outcomes.items()}
-    for field in list(schema)[schema.get_field_index("error") + 1 :]:
-        if pa.types.is_boolean(field.type):
-            found.setdefault(field.name, Outcome(field.name, "rate"))
-        elif pa.types.is_integer(field.type) or pa.types.is_floating(field.type):
-            found.setdefault(field.name, Outcome(field.name, "number"))
+    """Text and arrays have no mean. Where no kind was declared, the column's type tells it."""
+    found = {result_column(name, design): each for name, each in design.outline.outcomes.items()}
+    results = schema.names[schema.get_field_index("error") + 1 :]
+    found |= {name: Outcome(name) for name in results if name not in found}
+    kinds = {name: _kind_of(schema.field(name).type) for name in results}
     return {
-        name: each for name, each in found.items() if name in schema.names and each.kind != "label"
+        name: each._replace(kind=each.kind or kinds[name])
+        for name, each in found.items()
+        if "label" not in (each.kind, kinds.get(name, "label"))
     }
+
+
+def _kind_of(column: pa.DataType) -> Kind:
+    if pa.types.is_boolean(column):
+        return "rate"
+    is_number = pa.types.is_integer(column) or pa.types.is_floating(column)
+    return "number" if is_number or pa.types.is_null(column) else "label"
 
 
 def _runs_by_cell(spans: list[Span], design: Design) -> np.ndarray:

@@ -33,14 +33,27 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(arguments: Namespace) -> int:
     if arguments.command == "sweep":
-        from experiments.cli.sweep_command import run_sweep
-
-        return run_sweep(vars(arguments))
+        return _sweep(arguments)
     if arguments.command == "replicate":
         return _replicate(arguments)
     from experiments.cli.demonstration import demonstrate
 
     return demonstrate()
+
+
+def _sweep(arguments: Namespace) -> int:
+    if arguments.help:
+        arguments.parser.print_help()
+    elif arguments.experiment is None:
+        arguments.parser.error("name a model, an experiment file or a sweep's folder")
+    if arguments.experiment is not None:
+        from experiments.cli.sweep_command import SweepCommand
+
+        command = SweepCommand(vars(arguments))
+        if not arguments.help:
+            return command.run()
+        print(command.help())
+    return arguments.parser.exit()
 
 
 def _replicate(arguments: Namespace) -> int:

@@ -1,13 +1,10 @@
 """The command line's arguments and help. Nothing slow to import may be imported here."""
 
 import argparse
-import shutil
-import textwrap
 from typing import Any
 
 from experiments.designs.sampling import SAMPLERS
-from models.catalog import ModelInfo, catalog
-from models.parameters import in_words
+from models.catalog import SHIPPED
 
 PAPERS = ("media-bias", "echo-chamber", "election")
 
@@ -39,14 +36,15 @@ def _add_sweep(commands: Any) -> None:
     parser = commands.add_parser(
         "sweep",
         help="run a model over a grid of parameters",
-        usage="%(prog)s MODEL|FILE.toml|FOLDER [options]",
+        usage="%(prog)s MODEL|FILE.py|FILE.toml|FOLDER [options]",
         epilog=_EXAMPLE,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         argument_default=argparse.SUPPRESS,
         add_help=False,
     )
     add = parser.add_argument_group("what to run").add_argument
-    add("experiment", metavar="MODEL", help=in_words(catalog()))
+    models = f"{', '.join(SHIPPED)}, or your own as FILE.py or FILE.py:CLASS"
+    add("experiment", nargs="?", default=None, metavar="MODEL", help=models)
     add("--set", action="append", default=[], metavar="NAME=VALUES", help="0,0.2 or START:END:STEP")
     add("--design", metavar="FILE.csv", help="run each row of this table")
     add("--sample", choices=SAMPLERS, help="draw each NAME=LOW:HIGH; saltelli says which matter")
@@ -69,8 +67,14 @@ def _add_sweep(commands: Any) -> None:
     _add_engine(group)
     add = group.add_argument
     add("--timeout", type=float, metavar="SECONDS", help="fail a run that takes longer")
+    add(
+        "--compiled",
+        action=argparse.BooleanOptionalAction,
+        help="stop if anything cannot be compiled, or run everything in Python",
+    )
     add("--quiet", action="store_true", default=False, help="show no progress bar")
-    add("-h", "--help", action=_SweepHelp, nargs=0, help="show this help")
+    add("-h", "--help", action="store_true", default=False, help="show this help")
+    parser.set_defaults(parser=parser)
 
 
 def _names(text: str) -> list[str]:
@@ -91,28 +95,3 @@ def _add_engine(parser: Any) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--workers", type=int, metavar="N", help="processes to use (default: one for each core)")
     add("--scheduler", metavar="ADDRESS", help="use this Dask scheduler's workers instead")
-
-
-class _SweepHelp(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, given: Any, *_: Any) -> None:
-        parser.print_help()
-        if info := catalog().get(getattr(given, "experiment", "")):
-            print(_model_help(info))
-        parser.exit()
-
-
-def _model_help(info: ModelInfo) -> str:
-    width = max(60, min(shutil.get_terminal_size().columns, 100))
-    lines = [f"\nparameters of {info.name}, with their defaults:"]
-    for name, declared in info.parameters.declarations().items():
-        default = "" if declared.default is None else f" = {declared.default}"
-        symbol = f" ({declared.symbol})" if declared.symbol else ""
-        text = f"{declared.meaning}{symbol}. Takes {declared.allowed}."
-        for other, needed in declared.only.items():
-            options = in_words("left out" if value is None else str(value) for value in needed)
-            text += f" Only if {other} is {options}."
-        lines += [f"  {name}{default}", textwrap.indent(textwrap.fill(text, width - 8), " " * 6)]
-    lines.append("\noutcomes:")
-    lines += [f"  {name:<22}{outcome.title}" for name, outcome in info.outcomes.items()]
-    lines.append(f"\ntables: {', '.join(('steps', 'agents', *info.tables))}")
-    return "\n".join(lines)

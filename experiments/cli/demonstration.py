@@ -6,6 +6,7 @@ from typing import Any
 
 from experiments.cli.announcing import announce
 from experiments.designs.recipe import Recipe
+from experiments.designs.subject import Subject
 from experiments.outputs import Outputs
 from experiments.running.experiment import Experiment
 from experiments.running.runner import carried_out
@@ -42,7 +43,7 @@ def demonstrate() -> int:
     statuses = []
     for model, (question, grid, runs) in DEMONSTRATIONS.items():
         print(question, flush=True)
-        experiment = Experiment(model, Recipe([grid]), out / model, runs=runs, seed=1)
+        experiment = Experiment(Subject(model), Recipe([grid]), out / model, runs=runs, seed=1)
         with carried_out(experiment, workers=1) as store:
             findings = Outputs(store.out, store.design).write(store)
         statuses.append(announce(store.out, experiment.seed, findings))

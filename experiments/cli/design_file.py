@@ -8,18 +8,19 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from experiments.designs.grids import MAX_CELLS, Point, declaration, declarations, is_label
+from experiments.designs.grids import MAX_CELLS, Point
 from experiments.designs.notation import located, one_value
+from experiments.designs.subject import AGENT_CLASS, Subject
 from experiments.errors import SweepError
 from files.numbers import MISSING, to_numbers
 from files.rows import Rows, matches, plain
 from files.sheets import read_rows
 from files.source import FileError, reading
-from models.parameters import Declaration, ParameterError, Parameters
+from models.parameters import Parameter, ParameterError
 
 
-def read_design(path: Path, parameters: type[Parameters]) -> list[Point]:
-    names = {plain(name): name for name in declarations(parameters)}
+def read_design(path: Path, subject: Subject) -> list[Point]:
+    names = set(map(plain, subject.names))
 
     def named(rows: Rows) -> list[int]:
         """How many parameters each of the top rows names. The header names the most."""
@@ -29,39 +30,48 @@ def read_design(path: Path, parameters: type[Parameters]) -> list[Point]:
         with reading(path) as file:
             rows = read_rows(file, lambda sheet: any(named(sheet)), MAX_CELLS)
             rows = rows[int(np.argmax(named(rows))) :]
-            header = [names.get(plain(heading), heading) for heading in rows.row(0)]
-            columns = _columns(rows, header, parameters, file.parent)
+            columns = _columns(rows, subject, file.parent)
     except FileError as error:
         raise SweepError(str(error)) from None
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
-def _columns(
-    rows: Rows, header: list[str], parameters: type[Parameters], folder: Path
-) -> dict[str, list[Any]]:
+def _columns(rows: Rows, subject: Subject, folder: Path) -> dict[str, list[Any]]:
     """Each value is checked here as well, where a message can give its line."""
-    body, columns = rows[1:], {}
-    body.check_widths(len(header))
-    for index, name in enumerate(header):
+    body, headings = rows[1:], rows.row(0)
+    body.check_widths(len(headings))
+    agents = [""] * len(body)
+
+    def column(index: int, declared: Parameter) -> list[Any]:
+        values = _values(declared, body.column(index))
+        for row, value in enumerate(values):
+            with _blaming(body.line(row)):
+                if isinstance(value, str):
+                    values[row] = value = one_value(declared, located(declared, value, folder))
+                if declared.name == AGENT_CLASS:
+                    agents[row] = subject.meet(value)
+                elif declared.name in (schema := subject.description(agents[row]).schema).declared:
+                    schema.checked({declared.name: value})
+        return values
+
+    for index, heading in enumerate(headings):
+        if plain(heading) == plain(AGENT_CLASS):  # first, as its classes may declare other columns
+            column(index, subject.declaration(AGENT_CLASS))
+    names, columns = {plain(name): name for name in subject.names}, {}
+    for index, name in enumerate(names.get(plain(heading), heading) for heading in headings):
         if not name and index == 0:
             continue  # the row numbers that pandas and R write
         if name in columns:
             raise FileError(f"two columns are named {name}; keep one", rows.line(0))
         with _blaming(rows.line(0)):
-            declared = declaration(parameters, name)
-        columns[name] = values = _values(declared, body.column(index))
-        for row, value in enumerate(values):
-            with _blaming(body.line(row)):
-                if isinstance(value, str):
-                    values[row] = one_value(declared, located(declared, value, folder))
-                if not is_label(parameters, name):
-                    parameters.draft({name: values[row]})
+            declared = subject.declaration(name)
+        columns[name] = column(index, declared)
     return columns
 
 
-def _values(declared: Declaration, cells: pa.Array) -> list[Any]:
+def _values(declared: Parameter, cells: pa.Array) -> list[Any]:
     """Choices in any letter case, blanks, and numbers as people write them. The rest is text."""
-    choices = {choice.lower(): choice for choice in declared.choices}
+    choices = {each.lower(): each for each in declared.choices if isinstance(each, str)}
     # In a column with blanks, pandas writes a whole number, such as a node's, as 2.0.
     is_number = (declared.kind in ("integer", "number")) | matches(cells, r"\d+[.,]0")
     numbers = np.where(is_number, to_numbers(cells), np.nan)

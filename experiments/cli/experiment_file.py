@@ -6,10 +6,13 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from experiments.designs.grids import declaration
+from experiments.designs.grids import meet_agents
 from experiments.designs.notation import as_axis, located, spell_out
+from experiments.designs.subject import AGENT_CLASS, Subject
 from experiments.errors import SweepError
-from models.parameters import Parameters, suggest
+from models import user_files
+from models.catalog import SHIPPED
+from models.parameters import suggest
 
 MAX_FILE_BYTES = 16 * 2**20
 
@@ -26,6 +29,7 @@ class Settings(BaseModel):
     sample: str | None = None
     samples: int | None = None
     agent_class: str | None = None
+    compiled: bool | None = None
     tables: list[str] = []
     collect_every: int | None = None
     out: str | None = None
@@ -54,18 +58,20 @@ def read_settings(path: Path) -> Settings:
     for name in ("out", "design"):
         if (given := getattr(settings, name)) is not None:
             setattr(settings, name, str(path.parent / Path(given).expanduser()))
+    if settings.model not in SHIPPED:
+        settings.model = user_files.located(settings.model, path.parent)
+    if settings.agent_class:
+        settings.agent_class = user_files.located(settings.agent_class, path.parent)
     return settings
 
 
-def grids_of(
-    settings: Settings, parameters: type[Parameters], folder: Path
-) -> list[dict[str, Any]]:
+def grids_of(settings: Settings, subject: Subject, folder: Path) -> list[dict[str, Any]]:
     """The grids, with their ranges spelled out and their files found from `folder`."""
 
     def axis(name: str, given: Any) -> Any:
-        if name in Settings.model_fields and name not in parameters.declarations():
+        if name in Settings.model_fields and name not in subject.names:
             raise SweepError(f"{name} is a setting of the sweep: put it above [parameters]")
-        declared, values = declaration(parameters, name), []
+        declared, values = subject.declaration(name), []
         for item in given if isinstance(given, list) else [given]:
             if isinstance(item, str):
                 item = located(declared, item, folder)
@@ -75,6 +81,9 @@ def grids_of(
         return as_axis(name, values)
 
     grids = [settings.parameters] if isinstance(settings.parameters, dict) else settings.parameters
+    meet_agents(
+        [{AGENT_CLASS: axis(AGENT_CLASS, grid.get(AGENT_CLASS))} for grid in grids], subject
+    )
     return [{name: axis(name, given) for name, given in grid.items()} for grid in grids]
 
 

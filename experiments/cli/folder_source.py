@@ -1,69 +1,73 @@
 """`sweep FOLDER`: an experiment's settings, as its own folder gives them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from experiments.cli.experiment_file import Settings
+from experiments.designs.grids import meet_agents
 from experiments.designs.recipe import Recipe
+from experiments.designs.subject import Outline, Subject
 from experiments.designs.values import as_file
 from experiments.errors import SweepError
-from experiments.running.subject import find_model, implied_by
 from experiments.storage import first_release, manifest
 from experiments.storage.manifest import Manifest
 from experiments.storage.store import Store
+from models.catalog import SHIPPED
 
 
 def settings_of(out: Path, stored: Manifest) -> Settings:
-    names = ("model", "runs", "seed", "paired", "tables", "collect_every", "timeout")
+    names = ("model", "runs", "seed", "paired", "tables", "collect_every", "timeout", "compiled")
     settings: dict[str, Any] = {name: stored.get(name) for name in names}
     settings |= {name: (stored.get("recipe") or {}).get(name) for name in ("sample", "samples")}
     return Settings(out=str(out), **settings)
 
 
-def agent_of(out: Path, stored: Manifest, typed: str | None) -> tuple[str | None, Path]:
-    """The agent class's name, and the folder to import it from."""
-    if typed or not stored["agent_class"]:
-        return typed, Path()
-    if not stored.get("agent_source"):
-        name = stored["agent_class"]
+def subject_of(out: Path, stored: Manifest, typed_agent: str | None) -> Subject:
+    """This runs the files of the folder's model and agent class."""
+    model = stored["model"] if stored["model"] in SHIPPED else stored["model_source"]
+    if not model:
+        raise SweepError(
+            f"{out} was made from Python, with a model that has no file of its own. "
+            "Call sweep again as you did then."
+        )
+    agent = typed_agent or stored.get("agent_source")
+    if (name := stored["agent_class"]) and not agent:
         raise SweepError(f"{out} needs its class {name}: add --agent-class MODULE:{name}")
-    name, folder = stored["agent_source"]
-    return name, Path(folder)
+    return Subject(model, agent)
 
 
-def recipe_of(
-    out: Path, stored: Manifest, agent_class: type | None, axes: dict[str, Any]
-) -> Recipe:
-    """The stored recipe, with the values in `axes` added to it."""
-    info = find_model(stored["model"])
+def recipe_of(out: Path, stored: Manifest, subject: Subject) -> Recipe:
     if "recipe" not in stored:
-        recipe, _ = first_release.recover(out, stored, info, implied_by(info, agent_class), [])
-    elif stored["recipe"] is None:
+        return first_release.recover(out, stored, subject, [])[0]
+    if stored["recipe"] is None:
         raise SweepError(
             f"{out} was made from Python, with a value that it cannot keep, such as a graph. "
             "Call sweep again as you did then."
         )
-    else:
-        recipe = Recipe.from_json(_with_files_found(stored["recipe"], stored))
-    grids = [
+    recipe = Recipe.from_json(_with_files_found(stored["recipe"], stored))
+    meet_agents([*recipe.grids, *(recipe.rows or ())], subject)
+    return recipe
+
+
+def extended(grids: list[Mapping[str, Any]], axes: dict[str, Any]) -> list[Mapping[str, Any]]:
+    """Stored grids, with the values in `axes` added to them."""
+    return [
         {**grid, **{name: _extended(grid.get(name, [None]), new) for name, new in axes.items()}}
-        for grid in recipe.grids
+        for grid in grids
     ]
-    return replace(recipe, grids=[*grids])
 
 
 @contextmanager
 def if_finished(out: Path, stored: Manifest) -> Iterator[Store | None]:
     """Hold the folder, and give its store if there is no run left to do."""
-    info = find_model(stored["model"])
+    name = stored["model"]
     with manifest.claiming(out, stored):
         design = (
-            manifest.design_in(stored, info)
-            if "design" in stored
-            else first_release.design_from_rows(out, stored, info)
+            manifest.design_in(stored, Outline.from_json(name, stored["outline"]))
+            if "outline" in stored
+            else first_release.design_from_rows(out, stored, Subject(name))
         )
         store = design and Store(out, design, tuple(stored["tables"]))
         yield store if store and store.has_all(stored["runs"]) else None

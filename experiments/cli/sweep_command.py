@@ -1,8 +1,5 @@
 """The `sweep` command: from flags, and a file or a folder, to an experiment and an exit status."""
 
-import pkgutil
-import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,84 +7,88 @@ from experiments.cli import folder_source
 from experiments.cli.announcing import announce
 from experiments.cli.design_file import read_design
 from experiments.cli.experiment_file import Settings, grids_of, read_settings
+from experiments.cli.model_help import model_help
+from experiments.designs.grids import meet_agents
 from experiments.designs.notation import as_axis, assignments
 from experiments.designs.recipe import Recipe
 from experiments.designs.sampling import Sampling
-from experiments.errors import SweepError
+from experiments.designs.subject import AGENT_CLASS, Subject
 from experiments.outputs import Outputs
 from experiments.running.experiment import Experiment
 from experiments.running.runner import carried_out
-from experiments.running.subject import find_model, is_model
 from experiments.storage import manifest
+from models import user_files
+from models.catalog import SHIPPED
 
-_FOR_RESULTS = {"runs", "seed", "paired", "tables", "collect_every"}
+_FOR_RUNS = {"runs", "seed", "paired", "tables", "collect_every", "compiled"}
 _FOR_OUTPUTS = {"baseline", "outcome", "csv", "plots"}
 _FOR_ENGINES = {"workers", "scheduler", "timeout"}
 
 
-def run_sweep(flags: dict[str, Any]) -> int:
-    given = flags["experiment"]
-    source = Path(given).expanduser()
-    stored = manifest.require(source) if source.is_dir() and not is_model(given) else None
-    if stored:
-        settings = folder_source.settings_of(source, stored)
-    elif source.suffix.lower() == ".toml":
-        settings = read_settings(source)
-    else:
-        settings = Settings(model=given)
-    if "workers" in flags or "scheduler" in flags:
-        settings.workers = settings.scheduler = None
-    overridden = flags.keys() & Settings.model_fields.keys()
-    settings = settings.model_copy(update={name: flags[name] for name in overridden})
-    wishes = {name: getattr(settings, name) for name in _FOR_OUTPUTS}
+class SweepCommand:
+    def __init__(self, flags: dict[str, Any]) -> None:
+        given, self._flags = flags["experiment"], flags
+        self._source = source = Path(given).expanduser()
+        is_folder = source.is_dir() and given not in SHIPPED
+        self._stored = manifest.require(source) if is_folder else None
+        if self._stored:
+            settings = folder_source.settings_of(source, self._stored)
+        elif source.suffix.lower() == ".toml":
+            settings = read_settings(source)
+        else:
+            settings = Settings(model=given)
+        if "workers" in flags or "scheduler" in flags:
+            settings.workers = settings.scheduler = None
+        self._overridden = flags.keys() & Settings.model_fields.keys()
+        self._settings = settings.model_copy(update={n: flags[n] for n in self._overridden})
 
-    # A finished folder is analysed as it stands, whatever has become of its code and its inputs.
-    if stored and not flags["set"] and overridden <= _FOR_OUTPUTS | _FOR_ENGINES:
-        with folder_source.if_finished(source, stored) as store:
-            if store:
-                store.finish()
-                findings = Outputs(source, store.design, **wishes).write(store)
-                return announce(source, stored["seed"], findings)
+    def help(self) -> str:
+        return model_help(self._plan()[0])
 
-    experiment = _experiment(settings, flags["set"], source, stored)
-    outputs = Outputs(experiment.out, experiment.fit.whole, **wishes)
-    engine = {name: getattr(settings, name) for name in _FOR_ENGINES}
-    with carried_out(experiment, **engine, progress=not flags["quiet"]) as store:
-        return announce(experiment.out, experiment.seed, outputs.write(store))
+    def run(self) -> int:
+        source, stored, wishes = self._source, self._stored, self._among(_FOR_OUTPUTS)
+        # A finished folder is analysed as it stands, whatever has become of its code and inputs.
+        if stored and not self._flags["set"] and self._overridden <= _FOR_OUTPUTS | _FOR_ENGINES:
+            with folder_source.if_finished(source, stored) as store:
+                if store:
+                    store.finish()
+                    findings = Outputs(source, store.design, **wishes).write(store)
+                    return announce(source, stored["seed"], findings)
 
+        experiment = Experiment(*self._plan(), self._out(), **self._among(_FOR_RUNS))
+        outputs = Outputs(experiment.out, experiment.fit.whole, **wishes)
+        progress = not self._flags["quiet"]
+        with carried_out(experiment, **self._among(_FOR_ENGINES), progress=progress) as store:
+            return announce(experiment.out, experiment.seed, outputs.write(store))
 
-def _experiment(
-    settings: Settings, typed: list[str], source: Path, stored: manifest.Manifest | None
-) -> Experiment:
-    parameters = find_model(settings.model).parameters
-    values = assignments("--set", typed, parameters, settings.sample is not None)
-    axes = {name: as_axis(name, each) for name, each in values.items()}
-    if stored:
-        agent_class = _find_class(*folder_source.agent_of(source, stored, settings.agent_class))
-        recipe = folder_source.recipe_of(source, stored, agent_class, axes)
-    else:
-        agent_class = _find_class(settings.agent_class, source.parent)
-        recipe = Recipe([grid | axes for grid in grids_of(settings, parameters, source.parent)])
-    if settings.design is not None:
-        recipe = replace(recipe, rows=read_design(Path(settings.design), parameters))
-    return Experiment(
-        settings.model,
-        replace(recipe, sampling=Sampling(settings.sample, settings.samples)),
-        Path(settings.out or Path("results", source.stem)),
-        agent_class=agent_class,
-        **{name: getattr(settings, name) for name in _FOR_RESULTS},
-    )
+    def _among(self, names: set[str]) -> dict[str, Any]:
+        return {name: getattr(self._settings, name) for name in names}
 
+    def _out(self) -> Path:
+        place, class_name = user_files.split(self._flags["experiment"])
+        return Path(self._settings.out or Path("results", class_name or place.stem))
 
-def _find_class(name: str | None, folder: Path) -> type | None:
-    if name is None:
-        return None
-    module, _, attribute = name.partition(":")
-    if not attribute or not all(map(str.isidentifier, f"{module}.{attribute}".split("."))):
-        raise SweepError(f"agent class {name!r} must be MODULE:CLASS, as in my_voters:Stubborn")
-    # Last on the path, so that a user's own agents.py does not hide the project's.
-    sys.path += [str(folder.resolve()), str(Path.cwd())]
-    try:
-        return pkgutil.resolve_name(f"{module.removesuffix('.py')}:{attribute}")
-    except Exception as error:
-        raise SweepError(f"cannot load {name}: {type(error).__name__}: {error}") from None
+    def _plan(self) -> tuple[Subject, Recipe]:
+        source, stored, settings = self._source, self._stored, self._settings
+        if stored:
+            subject = folder_source.subject_of(source, stored, settings.agent_class)
+        else:
+            subject = Subject(settings.model, settings.agent_class)
+        # Agent classes come first, as they may declare the other names.
+        typed = self._flags["set"]
+        classes = [each for each in typed if each.partition("=")[0].strip() == AGENT_CLASS]
+        meet_agents([self._axes(classes, subject)], subject)
+        rows = None if settings.design is None else read_design(Path(settings.design), subject)
+        if stored:
+            held = folder_source.recipe_of(source, stored, subject)
+            grids = folder_source.extended(held.grids, self._axes(typed, subject))
+            rows = held.rows if rows is None else rows
+        else:
+            own = grids_of(settings, subject, source.parent)
+            grids = [grid | self._axes(typed, subject) for grid in own]
+        recipe = Recipe(grids, rows, Sampling(settings.sample, settings.samples))
+        return subject, recipe.with_baseline(settings.baseline, subject)
+
+    def _axes(self, typed: list[str], subject: Subject) -> dict[str, Any]:
+        values = assignments("--set", typed, subject, self._settings.sample is not None)
+        return {name: as_axis(name, each) for name, each in values.items()}

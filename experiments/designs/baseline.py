@@ -6,23 +6,28 @@ from pathlib import Path
 from typing import Any
 
 from experiments.designs.cells import Design
-from experiments.designs.grids import declaration, is_label
 from experiments.designs.notation import assignments
-from experiments.designs.values import Entry, Values
+from experiments.designs.subject import AGENT_CLASS, Outline
+from experiments.designs.values import Entry
 from experiments.errors import SweepError
 
 Baseline = Mapping[str, Any] | str | list[str]  # values by name, or as "name=value"
 
 
+def baseline_values(outline: Outline, baseline: Baseline) -> Mapping[str, Any]:
+    if isinstance(baseline, Mapping):
+        return baseline
+    texts = [baseline] if isinstance(baseline, str) else baseline
+    typed = assignments("baseline", texts, outline, sampling=False)
+    if any(len(values) > 1 for values in typed.values()):
+        raise SweepError("a baseline has one value of each parameter, as in tamper=false")
+    return {name: value for name, [value] in typed.items()}
+
+
 def baseline_entries(design: Design, baseline: Baseline) -> dict[str, Entry]:
     """The baseline's values as the tables show them."""
-    if not isinstance(baseline, Mapping):
-        texts = [baseline] if isinstance(baseline, str) else baseline
-        typed = assignments("baseline", texts, design.info.parameters, sampling=False)
-        if any(len(values) > 1 for values in typed.values()):
-            raise SweepError("a baseline has one value of each parameter, as in tamper=false")
-        baseline = {name: value for name, [value] in typed.items()}
-    return {name: _entry(design, name, value) for name, value in baseline.items()}
+    values = baseline_values(design.outline, baseline)
+    return {name: _entry(design, name, value) for name, value in values.items()}
 
 
 def pair_cells(design: Design, baseline: dict[str, Entry]) -> dict[int, int | None]:
@@ -67,7 +72,7 @@ def pair_cells(design: Design, baseline: dict[str, Entry]) -> dict[int, int | No
 def _names_to_match(
     design: Design, baseline: dict[str, Entry], bases: list[dict[str, Entry]]
 ) -> tuple[str, ...]:
-    labels = [name for name in design.names if is_label(design.info.parameters, name)]
+    labels = [name for name in design.names if design.outline.is_label(name)]
     names = [name for name in design.names if name not in (*baseline, *labels)]
     if baseline.keys() & labels:  # the name stands for the values that all its cells share
         return tuple(name for name in names if len({cell.get(name) for cell in bases}) > 1)
@@ -81,17 +86,18 @@ def _ambiguous(design: Design, one: dict[str, Entry], other: dict[str, Entry]) -
 
 
 def _entry(design: Design, name: str, value: Any) -> Entry:
-    parameters, values = design.info.parameters, Values()
-    declared = declaration(parameters, name)
+    declared = design.outline.declaration(name)
     if name not in design.names:
         raise SweepError(f"the baseline is given by {name}, which this sweep does not vary")
     entries = list(dict.fromkeys(design.column(name)))
     if isinstance(value, Entry) and value in entries:
         return entries[entries.index(value)]
-    if not is_label(parameters, name):
-        value = getattr(parameters.draft({name: values.shared(value)}), name)
-    wanted = values.record(declared, value).entry
-    same = [entry for entry in entries if entry == wanted or str(entry) == str(wanted)]
+    if name == AGENT_CLASS:
+        own = next((cell.entries[name] for cell in design.cells if not cell.agent), None)
+        value = getattr(value, "__name__", None) or str(value or own).rpartition(":")[2]
+    value = declared.default if value is None else declared.checked(value)
+    wanted = design.values.record(declared, value).entry
+    same = [each for each in entries if each == wanted or str(each).lower() == str(wanted).lower()]
     # An experiment file's paths are stored in full, and may be named by their ends.
     ends = [each for each in entries if each in design.inputs and _ends_with(each, wanted)]
     if len(found := same or ends) != 1:

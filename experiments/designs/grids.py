@@ -2,31 +2,31 @@
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from experiments.designs.sampling import Between, Sampling
+from experiments.designs.subject import AGENT_CLASS, CONDITION, Outline, Subject
 from experiments.errors import SweepError
-from models.parameters import Declaration, ParameterError, Parameters
+from models.parameters import Parameter, ParameterError
 
 MAX_CELLS = 100_000
-CONDITION = "condition"  # in a grid or a row: the user's name for it
 
 Grid = Mapping[str, Any] | Sequence[Mapping[str, Any]]
 Point = dict[str, Any]
 
 
 def expand(
-    grids: Sequence[Mapping[str, Any]], parameters: type[Parameters], sampling: Sampling, seed: int
+    grids: Sequence[Mapping[str, Any]], outline: Outline, sampling: Sampling, seed: int
 ) -> list[Point]:
     """Every point of every grid, with the first parameter changing most slowly."""
     sampling.check(any(isinstance(value, Between) for grid in grids for value in grid.values()))
     points: list[Point] = []
     for grid in grids:
-        every = axes_of(grid, parameters)
+        every = axes_of(grid, outline)
         bounds = {name: axis for name, axis in every.items() if isinstance(axis, Between)}
         axes = {name: axis for name, axis in every.items() if not isinstance(axis, Between)}
-        if is_label(parameters, CONDITION) and len(axes.get(CONDITION, ())) > 1:
+        if outline.is_label(CONDITION) and len(axes.get(CONDITION, ())) > 1:
             raise SweepError(
                 f"a grid has one {CONDITION}. Give each name a grid or a row of its own."
             )
@@ -37,33 +37,22 @@ def expand(
                 "a single value. Run one for each of the other values."
             )
         check_size(len(points) + crossed * sampling.size(len(bounds)))
-        draws = sampling.draw(bounds, parameters, seed) if bounds else [{}]
+        draws = sampling.draw(bounds, outline.declared, seed) if bounds else [{}]
         for *values, drawn in itertools.product(*axes.values(), draws):
             points.append(dict(zip(axes, values, strict=True)) | drawn)
     return points
 
 
-def axes_of(
-    grid: Mapping[str, Any], parameters: type[Parameters]
-) -> dict[str, Sequence[Any] | Between]:
-    return {name: _axis(declaration(parameters, name), value) for name, value in grid.items()}
+def axes_of(grid: Mapping[str, Any], outline: Outline) -> dict[str, Sequence[Any] | Between]:
+    return {name: axis_of(outline.declaration(name), value) for name, value in grid.items()}
 
 
-def declarations(parameters: type[Parameters]) -> dict[str, Declaration]:
-    """All that a grid may hold."""
-    return {CONDITION: Declaration(None, "A name", name=CONDITION)} | parameters.declarations()
-
-
-def is_label(parameters: type[Parameters], name: str) -> bool:
-    return name == CONDITION and name not in parameters.declarations()
-
-
-def declaration(parameters: type[Parameters], name: str) -> Declaration:
-    if name in ("seed", "rng"):
-        raise ParameterError(name, f"{name} cannot be swept: set the sweep's seed and its runs")
-    if name not in declarations(parameters):
-        parameters.draft({name: None})  # raises, with the nearest name
-    return declarations(parameters)[name]
+def meet_agents(grids: Iterable[Mapping[str, Any]], subject: Subject) -> None:
+    """This comes first, as the grids may hold parameters that those classes declare."""
+    for grid in grids:
+        axis = axis_of(subject.declaration(AGENT_CLASS), grid.get(AGENT_CLASS))
+        for value in [axis] if isinstance(axis, Between) else axis:
+            subject.meet(value)
 
 
 def check_size(cells: int) -> None:
@@ -74,7 +63,7 @@ def check_size(cells: int) -> None:
         )
 
 
-def _axis(declared: Declaration, value: Any) -> Sequence[Any] | Between:
+def axis_of(declared: Parameter, value: Any) -> Sequence[Any] | Between:
     # Where a parameter takes an array, an array is one value.
     is_vector = getattr(value, "ndim", 0) == 1 and not declared.takes_file
     if not (is_vector or isinstance(value, list | tuple | range)):

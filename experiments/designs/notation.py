@@ -6,11 +6,13 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from experiments.designs.grids import check_size, declaration
+from experiments.designs.grids import check_size
 from experiments.designs.sampling import Between
+from experiments.designs.subject import AGENT_CLASS, Outline
 from experiments.designs.values import as_file
 from experiments.errors import SweepError
-from models.parameters import Declaration, ParameterError, Parameters
+from models import user_files
+from models.parameters import Parameter, ParameterError
 
 _NUMBER = r"\s*([+-]?(?:\d{1,18}\.?\d{0,18}|\.\d{1,18})(?:[eE][+-]?\d{1,2})?)\s*"
 _RANGE = re.compile(f"{_NUMBER}:{_NUMBER}(?::{_NUMBER})?", re.ASCII)
@@ -18,7 +20,7 @@ _WHOLE = re.compile(r"0|-?[1-9]\d{0,14}", re.ASCII)  # not "007", which may be a
 
 
 def assignments(
-    option: str, texts: list[str], parameters: type[Parameters], sampling: bool
+    option: str, texts: list[str], outline: Outline, sampling: bool
 ) -> dict[str, list[Any]]:
     """The values that these `NAME=VALUES` give each name."""
     values: dict[str, list[Any]] = {}
@@ -26,12 +28,12 @@ def assignments(
         name, equals, text = assignment.partition("=")
         if not equals:
             raise SweepError(f"{option} {assignment} must be NAME=VALUES, as in n_agents=50")
-        declared = declaration(parameters, name.strip())
+        declared = outline.declaration(name.strip())
         values.setdefault(declared.name, []).extend(split_values(declared, text, sampling))
     return values
 
 
-def split_values(declared: Declaration, text: str, sampling: bool) -> list[Any]:
+def split_values(declared: Parameter, text: str, sampling: bool) -> list[Any]:
     """The values in a list with commas between. JSON and a whole file name may hold commas."""
     if declared.takes_file and as_file(text):
         return [text]
@@ -53,7 +55,7 @@ def split_values(declared: Declaration, text: str, sampling: bool) -> list[Any]:
     return values
 
 
-def one_value(declared: Declaration, text: str) -> Any:
+def one_value(declared: Parameter, text: str) -> Any:
     """A value that stands alone, so that its commas and colons are its own."""
     if text.startswith(("{", "[")):
         value, end = _json(declared.name, text)
@@ -63,8 +65,10 @@ def one_value(declared: Declaration, text: str) -> Any:
     return int(text) if _WHOLE.fullmatch(text) else text
 
 
-def located(declared: Declaration, text: str, folder: Path) -> str:
+def located(declared: Parameter, text: str, folder: Path) -> str:
     """A file's full path, which is the same whichever folder the sweep is resumed from."""
+    if declared.name == AGENT_CLASS:
+        return user_files.located(text, folder)
     if not declared.takes_file or text in declared.choices or text.startswith("~"):
         return text
     if file := as_file(text, folder):
@@ -74,7 +78,7 @@ def located(declared: Declaration, text: str, folder: Path) -> str:
     return text
 
 
-def spell_out(declared: Declaration, text: str, sampling: bool) -> list[Any]:
+def spell_out(declared: Parameter, text: str, sampling: bool) -> list[Any]:
     """The values of `START:END:STEP`, the bounds `LOW:HIGH`, or else the text itself."""
     if not (match := _RANGE.fullmatch(text)):
         return [text]

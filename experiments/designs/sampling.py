@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from experiments.errors import SweepError
-from models.parameters import ParameterError, Parameters, in_words, suggest
+from models.parameters import Parameter, ParameterError, in_words, suggest
 
 SAMPLERS = ("lhs", "sobol", "saltelli")
 
@@ -49,7 +49,7 @@ class Sampling(NamedTuple):
         return self.samples * (dimensions + 3 if self.is_saltelli else 1)
 
     def draw(
-        self, bounds: dict[str, Between], parameters: type[Parameters], seed: int
+        self, bounds: dict[str, Between], parameters: dict[str, Parameter], seed: int
     ) -> list[dict[str, Any]]:
         from scipy.stats import qmc
 
@@ -71,19 +71,21 @@ class Sampling(NamedTuple):
 
 
 def _points(
-    bounds: dict[str, Between], parameters: type[Parameters], units: Any
+    bounds: dict[str, Between], parameters: dict[str, Parameter], units: Any
 ) -> list[dict[str, Any]]:
     """Stretch a row of numbers from 0 to 1 over each parameter's bounds."""
     columns = {}
     for name, unit in zip(sorted(bounds), units, strict=True):
         low, high = bounds[name].low, bounds[name].high
-        parameters.draft({name: high})
-        declared = parameters.declarations()[name]
+        if name not in parameters:
+            raise ParameterError(name, f"{name} cannot be sampled: give it a list")
+        declared = parameters[name]
+        declared.checked(high)
         if declared.kind not in ("integer", "number") or not -math.inf < low < high < math.inf:
             problem = f"cannot be sampled from {low} to {high}: it takes {declared.allowed}"
             raise ParameterError(name, f"{name} {problem}, and the bounds must rise and be finite")
         if not (declared.above_low and low == declared.low):
-            parameters.draft({name: low})
+            declared.checked(low)
         if declared.kind == "integer":
             columns[name] = (low + unit * (high - low + 1)).astype(int).tolist()
         else:

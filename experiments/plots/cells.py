@@ -13,7 +13,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator
 
 from experiments.plots import style
 from experiments.plots.layout import Factor, Layout, caption, groups
-from models.catalog import Outcome
+from models.outcomes import Outcome
 
 MOST_TICKS = 8
 

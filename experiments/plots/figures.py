@@ -51,7 +51,7 @@ class Figures:
             self._save(figure, f"sensitivity_{name}", "Sobol's indices, with 95% intervals")
 
     def _save(self, figure: Figure, name: str, note: str) -> None:
-        title = style.plain(f"{self._design.info.title}: {note}")
+        title = style.plain(f"{self._design.outline.title}: {note}")
         figure.suptitle(title, fontsize="medium", wrap=True)
         with replacing(self._folder / f"{name}.png") as file:
             figure.savefig(file, format="png")

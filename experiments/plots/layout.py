@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from experiments.designs.cells import Design
-from experiments.designs.grids import CONDITION, declaration, is_label
+from experiments.designs.subject import CONDITION
 from experiments.designs.values import Entry
 
 MOST_SERIES = 7
@@ -115,13 +115,13 @@ def caption(factors: list[Factor], cell: int, separator: str = ", ") -> str:
 def _factors(design: Design) -> list[Factor]:
     factors = []
     for name in design.names:
-        entries, symbol = design.column(name), declaration(design.info.parameters, name).symbol
+        entries, symbol = design.column(name), design.outline.declaration(name).symbol
         # One value beside blanks only echoes the parameter that decides where it applies.
         if len(set(entries) - {None}) > 1:
             factors.append(Factor(name, f"{name}, {symbol}" if symbol else name, entries))
     cells = range(len(design.cells))
     # A condition's name stands for the values that it settles.
-    if named := [each for each in factors if is_label(design.info.parameters, each.name)]:
+    if named := [each for each in factors if design.outline.is_label(each.name)]:
         settled = len(groups(named, cells))
         factors = named + [f for f in factors if len(groups([*named, f], cells)) > settled]
     # A parameter does count if nothing else tells its cells apart.

@@ -12,8 +12,9 @@ import pandas as pd
 from experiments import SweepError, read_table, sweep
 from experiments.designs.cells import check_design
 from experiments.designs.grids import Grid
+from experiments.designs.subject import Subject
 from experiments.storage.pieces import Pieces
-from models.catalog import catalog
+from models.catalog import find_model
 
 Cell = dict[str, Any]
 
@@ -28,14 +29,13 @@ class Study:
     tables: tuple[str, ...] = ()
 
     def start(self, cell: Cell, seed: int) -> Any:
-        """The simulation behind a row, at step 0, for the details that the row does not keep."""
-        info = catalog()[self.model]
-        return info.simulation(info.parameters.parse(cell), int(seed))
+        """The model behind a row, at step 0, for the details that the row does not keep."""
+        return find_model(self.model).model(**cell, rng=int(seed), collect_every=0)
 
     def rerun(self, cell: Cell, seed: int) -> Any:
-        simulation = self.start(cell, seed)
-        simulation.run()
-        return simulation
+        model = self.start(cell, seed)
+        model.run()
+        return model
 
 
 class Results:
@@ -73,7 +73,7 @@ class Results:
 
     def cell(self, study: Study, cell: Cell) -> pd.DataFrame:
         """The runs with these parameters, and with the defaults of all others."""
-        entries = check_design(catalog()[study.model], [cell], {}).cells[0].entries
+        entries = check_design(Subject(study.model), [cell]).cells[0].entries
         rows = self.runs(study)
         swept = rows.columns[: rows.columns.get_loc("replicate")]
         for name in {*swept, *cell}:

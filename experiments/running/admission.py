@@ -1,19 +1,16 @@
 """Whether an experiment is the one that a folder holds: the same, a part of it, or an extension."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from experiments.designs.cells import Design
 from experiments.designs.growth import Fit, fit
+from experiments.designs.subject import Subject
 from experiments.errors import SweepError
 from experiments.storage import first_release, manifest
 from experiments.storage.manifest import Manifest
 
 
-def admit(
-    out: Path, stored: Manifest, settings: Manifest, wanted: Design, implied: Mapping[str, Any]
-) -> Fit:
+def admit(out: Path, stored: Manifest, settings: Manifest, wanted: Design, subject: Subject) -> Fit:
     for name in manifest.SETTINGS:
         if stored[name] != settings[name]:
             cause = f"with {name} {stored[name]!r} and not {settings[name]!r}"
@@ -22,11 +19,11 @@ def admit(
         if stored["inputs"].get(path, content) != content:
             raise refusal(out, f"was made from {path}, which has since changed")
     if "design" in stored:
-        held = manifest.design_in(stored, wanted.info)
+        held = manifest.design_in(stored, subject)
     elif stored["design_hash"] == wanted.hash:
         held = wanted
     else:
-        _, held = first_release.recover(out, stored, wanted.info, implied, wanted.cells)
+        _, held = first_release.recover(out, stored, subject, wanted.cells)
     if found := fit(wanted, held):
         return found
     raise refusal(out, f"holds another experiment, {_difference(stored, wanted)}")

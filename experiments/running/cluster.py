@@ -2,7 +2,6 @@
 
 import logging
 import math
-import pickle
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future
@@ -11,6 +10,7 @@ from contextlib import contextmanager, suppress
 import distributed
 
 from experiments.errors import SweepError
+from experiments.running.courier import Courier
 from experiments.running.engines import Engine
 from experiments.running.handshake import check_versions, connect, watch_arrivals
 from experiments.running.work import Task
@@ -23,11 +23,11 @@ _SCHEDULER_LOST = "the connection to the Dask scheduler was lost"
 
 
 class DaskCluster(Engine):
-    def __init__(self, address: str, timeout: float | None) -> None:
+    def __init__(self, address: str, courier: Courier, timeout: float | None) -> None:
         self._client = connect(address)
         self._arrivals = watch_arrivals(self._client)
         self._executor = self._client.get_executor(pure=False)
-        self._timeout = timeout
+        self._courier, self._timeout = courier, timeout
         self._threads: dict[str, int] = {}  # by worker
         self._counted = -math.inf
 
@@ -50,7 +50,7 @@ class DaskCluster(Engine):
             return Worker(task, timeout).result()
 
         with self._while_connected():
-            return self._executor.submit(opinion_lab, pickle.dumps(task), self._timeout)
+            return self._executor.submit(opinion_lab, self._courier.send(task), self._timeout)
 
     def report(self, future: Future) -> Report:
         if future.cancelled():
@@ -59,7 +59,7 @@ class DaskCluster(Engine):
             raise SweepError(f"install this Opinion Lab on every Dask worker: {future.exception()}")
         if isinstance(future.exception(), distributed.KilledWorker):
             raise WorkerDied
-        return pickle.loads(future.result())
+        return self._courier.receive(future.result())
 
     def close(self) -> None:
         with suppress(Exception):  # the scheduler may have gone

@@ -1,9 +1,9 @@
 """Where tasks are performed on this machine: in this process, or in others."""
 
-import pickle
 from abc import ABC, abstractmethod
 from concurrent.futures import Future
 
+from experiments.running.courier import Courier
 from experiments.running.work import Task, perform
 from experiments.running.workers import Worker
 from experiments.storage.report import Report
@@ -45,8 +45,8 @@ class InProcess(Engine):
 
 
 class LocalProcesses(Engine):
-    def __init__(self, workers: int, timeout: float | None) -> None:
-        self._workers, self._timeout = workers, timeout
+    def __init__(self, workers: int, courier: Courier, timeout: float | None) -> None:
+        self._workers, self._courier, self._timeout = workers, courier, timeout
         self._busy: dict[Future, Worker] = {}
 
     @property
@@ -54,12 +54,12 @@ class LocalProcesses(Engine):
         return self._workers
 
     def submit(self, task: Task) -> Future:
-        worker = Worker(pickle.dumps(task), self._timeout)
+        worker = Worker(self._courier.send(task), self._timeout)
         self._busy[worker.future] = worker
         return worker.future
 
     def report(self, future: Future) -> Report:
-        return pickle.loads(self._busy.pop(future).result())
+        return self._courier.receive(self._busy.pop(future).result())
 
     def close(self) -> None:
         for worker in self._busy.values():

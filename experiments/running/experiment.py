@@ -1,6 +1,5 @@
 """An experiment, checked from end to end before it touches the disk."""
 
-import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from numbers import Real
@@ -8,16 +7,21 @@ from pathlib import Path
 from secrets import randbelow
 from typing import Any
 
+from experiments.code import patches
+from experiments.code.fingerprint import fingerprint
+from experiments.code.sources import source_hashes
 from experiments.designs.growth import Fit
 from experiments.designs.recipe import Recipe
+from experiments.designs.subject import Subject
+from experiments.digest import digest
 from experiments.errors import SweepError
 from experiments.running.admission import admit
-from experiments.running.fingerprint import fingerprint
-from experiments.running.subject import Job, check_tables, find_model, implied_by
+from experiments.running.job import Job
 from experiments.running.work import Part
 from experiments.storage import manifest
 from experiments.storage.spans import Span
 from models.parameters import SEED_LIMIT
+from models.user_files import reference_to
 
 MAX_RUNS = 10**9  # in a cell
 
@@ -27,19 +31,18 @@ class Experiment:
 
     def __init__(
         self,
-        model: str,
+        subject: Subject,
         recipe: Recipe,
         out: Path,
         *,
         runs: int = 1,
         seed: int | None = None,
         paired: bool = False,
-        agent_class: type | None = None,
         tables: Iterable[str] = (),
         collect_every: int | None = None,
+        compiled: bool | None = None,
     ) -> None:
-        info = find_model(model)
-        self.out, self.paired, self.agent_class = out.expanduser(), bool(paired), agent_class
+        self.subject, self.out, self.paired = subject, out.expanduser(), bool(paired)
         self.stored = manifest.read(self.out)
         self.runs = whole_number("runs", runs, 1, MAX_RUNS)
         if seed is None:
@@ -49,6 +52,8 @@ class Experiment:
             collect_every = whole_number("collect_every", collect_every, 1, MAX_RUNS)
         if (samples := recipe.sampling.samples) is not None:
             samples = whole_number("samples", samples, 1, MAX_RUNS)
+        if not isinstance(compiled, bool | None):
+            raise SweepError(f"compiled={compiled!r} must be True, False or None")
         if paired and recipe.sampling.is_saltelli:
             raise SweepError(
                 "a sensitivity analysis cannot be paired: with the same seeds in every cell, "
@@ -56,17 +61,22 @@ class Experiment:
             )
 
         self.recipe = replace(recipe, sampling=recipe.sampling._replace(samples=samples))
-        implied = implied_by(info, agent_class)
-        self.wanted = self.recipe.design(info, self.seed, implied)
-        reads_files = bool(self.wanted.inputs)
-        self.job = Job(model, agent_class, check_tables(info, tables), collect_every, reads_files)
+        self.wanted = self.recipe.design(subject, self.seed)
+        self.job = Job(
+            subject.model,
+            subject.agent_classes,
+            subject.check_tables(tables),
+            collect_every,
+            compiled,
+            reads_files=bool(self.wanted.inputs),
+        )
         if collect_every and not self.job.collects:
             raise SweepError("collect_every applies only to the tables 'steps' and 'agents'")
-        self.sources = self.job.sources()
+        self.inventory = patches.inventory(self.job.modules())
 
         self.fit = Fit(self.wanted, self.wanted.numbers)
         if self.stored:
-            self.fit = admit(self.out, self.stored, self._settings(), self.wanted, implied)
+            self.fit = admit(self.out, self.stored, self._settings(), self.wanted, subject)
         self._cells = dict(zip(self.fit.asked, self.wanted.cells, strict=True))
 
     def asked(self) -> list[Span]:
@@ -77,12 +87,14 @@ class Experiment:
 
     def part(self, span: Span) -> Part:
         cell = self._cells[span.cell]
-        return Part(span, cell.parameters, f"{self.seed} {'paired' if self.paired else cell.mark}")
+        key = f"{self.seed} {'paired' if self.paired else cell.seed_mark}"
+        return Part(span, cell.parameters, cell.agent, key)
 
     def code(self) -> manifest.Manifest:
         """The part of a manifest that records what the runs are made by."""
-        own = self.agent_class
-        hashes = self.sources | ({own.__qualname__: fingerprint(own)} if own else {})
+        hashes = source_hashes(self.job.modules())
+        hashes |= {name: digest(sorted(each.items())) for name, each in self.inventory.items()}
+        hashes |= {each.__name__: fingerprint(each) for each in self.job.users_classes}
         return {"sources": hashes, **manifest.environment()}
 
     def description(self) -> manifest.Manifest:
@@ -96,20 +108,21 @@ class Experiment:
         if self.fit.is_part:
             return described
         return described | {
-            "agent_source": self.agent_class and _source_of(self.agent_class),
+            "model_source": reference_to(self.subject.model),
+            "agent_source": self.subject.agent_class and reference_to(self.subject.agent_class),
             "working_folder": str(Path.cwd()),
-            "recipe": self.recipe.as_json(self.wanted.info.parameters),
+            "recipe": self.recipe.as_json(self.subject),
             **manifest.describe(self.fit.whole),
         }
 
     def _settings(self) -> manifest.Manifest:
         return {
-            "model": self.job.model,
+            "model": self.subject.name,
             "seed": self.seed,
             "paired": self.paired,
             "tables": list(self.job.tables),
             "collect_every": self.job.collect_every,
-            "agent_class": self.agent_class and self.agent_class.__qualname__,
+            "agent_class": self.subject.agent_class and self.subject.agent_class.__qualname__,
         }
 
 
@@ -118,13 +131,3 @@ def whole_number(name: str, value: Any, low: int, high: int) -> int:
     if not (is_number and low <= value <= high and value % 1 == 0):
         raise SweepError(f"{name}={value!r} must be a whole number from {low} to {high:,}")
     return int(value)
-
-
-def _source_of(users_class: type) -> list[str] | None:
-    """MODULE:CLASS and the folder to import it from, unless it lives in a script or a function."""
-    module, name = users_class.__module__, users_class.__qualname__
-    file = getattr(sys.modules.get(module), "__file__", None)
-    if file is None or module == "__main__" or "<" in name:
-        return None
-    depth = module.count(".") + (Path(file).stem == "__init__")
-    return [f"{module}:{name}", str(Path(file).resolve().parents[depth])]

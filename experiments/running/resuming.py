@@ -29,12 +29,15 @@ def resume(
         code["sources"] = stored["sources"] | code["sources"]
     # Even with nothing to add, stored rows must not pass for those of a class that has changed.
     replayable = [span for span in succeeded if experiment.can_run(span)]
-    if replayable and (missing or experiment.agent_class):
+    if replayable and (missing or experiment.job.users_classes):
         replay(store, replayable, perform, is_comparable)
 
     updated = stored | experiment.description()
     if missing:
-        updated |= _with_history(code, stored) | {"timeout": timeout}
+        updated |= _with_history(code, stored) | {
+            "timeout": timeout,
+            "compiled": experiment.job.compiled,
+        }
     # Stored rows take the order and the columns that new ones will have, before any join them.
     is_outdated = updated.get("design") != stored.get("design") or (missing and not is_comparable)
     if (retried := within(failed, asked)) or is_outdated:

@@ -3,18 +3,18 @@
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import loky
 from tqdm import tqdm
 
 from experiments.errors import SweepError
+from experiments.running.courier import Courier
 from experiments.running.dispatch import Dispatcher, Perform
 from experiments.running.engines import Engine, InProcess, LocalProcesses
 from experiments.running.experiment import Experiment, whole_number
 from experiments.running.resuming import resume
-from experiments.running.user_code import pickled
 from experiments.running.work import Task
 from experiments.storage import manifest
 from experiments.storage.pieces import Pieces
@@ -37,12 +37,12 @@ def carried_out(
 ) -> Iterator[Store]:
     """Do the missing runs, in bounded memory, and hold the folder while they are analysed."""
     out, total = experiment.out, count(experiment.asked())
-    with _reassuring(out), closing(_engine(workers, scheduler, timeout)) as engine:
+    with _reassuring(out), closing(_engine(experiment, workers, scheduler, timeout)) as engine:
         perform = _performer(experiment, engine)
         with manifest.claiming(out, experiment.stored):
             store, missing = resume(experiment, perform, timeout)
             with _progress_bar(
-                experiment.job.model, total - count(missing), total, progress
+                experiment.subject.name, total - count(missing), total, progress
             ) as bar:
                 try:
                     for report in perform(missing):
@@ -66,17 +66,16 @@ def _reassuring(out: Path) -> Iterator[None]:
 
 
 def _performer(experiment: Experiment, engine: Engine) -> Perform:
-    job = experiment.job
-    if experiment.agent_class and not isinstance(engine, InProcess):
-        job = replace(job, agent_class=pickled(experiment.agent_class))
-
     def task_of(spans: list[Span]) -> Task:
-        return Task(job, experiment.sources, list(map(experiment.part, spans)))
+        return Task(experiment.job, list(map(experiment.part, spans)))
 
     return lambda spans: Dispatcher(engine, spans, task_of).reports()
 
 
-def _engine(workers: int | None, scheduler: str | None, timeout: float | None) -> Engine:
+def _engine(
+    experiment: Experiment, workers: int | None, scheduler: str | None, timeout: float | None
+) -> Engine:
+    courier = partial(Courier, experiment.job, experiment.inventory)
     if timeout is not None and not (
         isinstance(timeout, int | float) and 0 < timeout <= MAX_TIMEOUT
     ):
@@ -88,12 +87,14 @@ def _engine(workers: int | None, scheduler: str | None, timeout: float | None) -
             from experiments.running.cluster import DaskCluster
         except ImportError:
             raise SweepError('a scheduler needs Dask: pip install "dask[distributed]"') from None
-        return DaskCluster(scheduler, timeout)
+        return DaskCluster(scheduler, courier(), timeout)
     if workers is None:
-        return LocalProcesses(loky.cpu_count(), timeout)
+        return LocalProcesses(loky.cpu_count(), courier(), timeout)
     workers = whole_number("workers", workers, 1, MAX_WORKERS)
     # Only another process can be stopped when it hangs.
-    return InProcess() if workers == 1 and timeout is None else LocalProcesses(workers, timeout)
+    if workers == 1 and timeout is None:
+        return InProcess()
+    return LocalProcesses(workers, courier(), timeout)
 
 
 def _progress_bar(title: str, stored: int, total: int, shown: bool) -> tqdm:

@@ -17,7 +17,8 @@ from typing import TextIO
 
 from experiments.storage.spans import Span
 
-_SET_UP = ("numba.", "importlib._bootstrap")  # time spent compiling or importing is not the run's
+# Time spent in these modules and functions, which compile or import, is not the run's.
+_SET_UP = ("numba.", "importlib._bootstrap", "engine.compiler.", "engine.kernel._entry")
 
 
 class RunHung(Exception):
@@ -79,9 +80,9 @@ class _Watchdog:
         before = time.monotonic()
         while not self._stopped.wait(min(self._timeout / 20, 0.05)):
             stack = traceback.walk_stack(sys._current_frames()[runner])
-            modules = [frame.f_globals.get("__name__", "") for frame, _ in stack]
+            calls = [f"{each.f_globals.get('__name__')}.{each.f_code.co_name}" for each, _ in stack]
             with self._lock:
                 now = time.monotonic()
-                if self._deadline and any(name.startswith(_SET_UP) for name in modules):
+                if self._deadline and any(name.startswith(_SET_UP) for name in calls):
                     self._set(self._deadline + now - before)
             before = now

@@ -7,25 +7,32 @@ import traceback
 from collections.abc import Callable
 from typing import NamedTuple
 
+from engine.driver import NotCompiled
 from experiments.errors import SweepError
-from experiments.running.sources import differing
-from experiments.running.subject import Job, Runner
+from experiments.running.job import Job
 from experiments.storage.report import Report
 from experiments.storage.spans import Span
-from models.parameters import SEED_LIMIT, Parameters
+from models.parameters import SEED_LIMIT
+from models.schema import Parameters
 
 MOST_SECONDS = 1.0  # after which a worker hands back what it has done, and the rest is dealt again
+
+OnStart = Callable[[int, int], None]  # is told each run's cell and replicate
+
+
+class SweepNotCompiled(SweepError, NotCompiled):
+    """`compiled=True` cannot be met. That ends the sweep, as every run would fail alike."""
 
 
 class Part(NamedTuple):
     span: Span
     parameters: Parameters
+    agent: str
     key: str  # what its seeds follow from
 
 
 class Task(NamedTuple):
     job: Job
-    sources: dict[str, str]
     parts: list[Part]
 
 
@@ -34,22 +41,20 @@ def run_seed(key: str, replicate: int) -> int:
     return int.from_bytes(bits) % SEED_LIMIT
 
 
-def perform(task: Task, on_start: Callable[[int, int], None] | None = None) -> Report:
-    """`on_start` is told each run's cell and replicate."""
-    if changed := differing(task.sources, task.job.sources()):
-        raise SweepError(
-            f"a worker's copy of {changed[0]} differs from the one that this sweep began with. "
-            "Give every worker the same code, and restart Python after editing it."
-        )
-    run, report = Runner(task.job), _empty_report(task)
+def perform(task: Task, on_start: OnStart | None = None) -> Report:
+    job, report = task.job, _empty_report(task)
     began = time.perf_counter()
-    for (cell, start, stop), parameters, key in task.parts:
+    for (cell, start, stop), parameters, agent, key in task.parts:
         for replicate in range(start, stop):
             seed = run_seed(key, replicate)
             if on_start:
                 on_start(cell, replicate)
             try:
-                report.add(seed, *run(parameters, seed))
+                model = job.run(parameters, agent, seed)
+                if replicate == start and job.compiled is None and not model.compiled:
+                    report.not_compiled.add(str(model.why_not_compiled))
+                report.add(seed, *job.results(model))
+                del model  # or it would outlast the next one's set-up
             except (Exception, SystemExit) as fault:
                 _raise_if_it_ends_the_sweep(fault)
                 report.add(seed, {}, {}, f"{type(fault).__name__}: {fault}", traceback.format_exc())
@@ -63,7 +68,7 @@ def perform(task: Task, on_start: Callable[[int, int], None] | None = None) -> R
 
 def failure(task: Task, error: str, trace: str | None = None) -> Report:
     """The report on a task's one run, if no worker lived to give it."""
-    [(span, _, key)] = task.parts
+    [(span, *_, key)] = task.parts
     report = _empty_report(task)
     report.spans.append(span)
     report.add(run_seed(key, span.start), {}, {}, error, trace)
@@ -75,7 +80,9 @@ def _empty_report(task: Task) -> Report:
 
 
 def _raise_if_it_ends_the_sweep(fault: BaseException | None) -> None:
-    """Ctrl-C, which numba may wrap in a SystemError, and a full disk."""
+    """Ctrl-C, which numba may wrap in a SystemError, a full disk, and `compiled=True` unmet."""
+    if isinstance(fault, NotCompiled):
+        raise SweepNotCompiled(str(fault)) from None
     while fault:
         if isinstance(fault, KeyboardInterrupt) or getattr(fault, "errno", None) == errno.ENOSPC:
             raise fault

@@ -1,7 +1,6 @@
 """A process that performs tasks, and can die or hang without harm to the others."""
 
 import os
-import pickle
 import signal
 import tempfile
 import threading
@@ -56,13 +55,12 @@ class Worker:
 
 
 def _perform(task: bytes, timeout: float | None, note: Path) -> bytes:
-    from experiments.running.work import perform  # late, as a Dask worker only passes tasks on
+    from experiments.running.courier import answer  # late, as a Dask worker only passes tasks on
 
     if timeout is None:
-        return pickle.dumps(perform(pickle.loads(task)))
+        return answer(task)
     with watching(timeout, note) as on_start:
-        report = perform(pickle.loads(task), on_start)
-    return pickle.dumps(report)
+        return answer(task, on_start)
 
 
 def _new_pool() -> Any:

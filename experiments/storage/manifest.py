@@ -13,10 +13,10 @@ import filelock
 
 from experiments.designs.cells import Cell, Design
 from experiments.designs.recipe import strict
+from experiments.designs.subject import Outline
 from experiments.designs.values import Entry
 from experiments.errors import SweepError
 from experiments.storage.atomic import replacing
-from models.catalog import ModelInfo
 
 FORMAT_VERSION = 1
 NAME = "manifest.json"
@@ -31,7 +31,7 @@ def describe(design: Design) -> Manifest:
     """The part of a manifest that records a design."""
     values = {
         name: [strict(entry) for entry in dict.fromkeys(design.column(name))]
-        for name in design.info.parameters.declarations()
+        for name in dict.fromkeys([*design.outline.declared, *design.names])
     }
     return {
         "cells": len(design.cells),
@@ -39,6 +39,7 @@ def describe(design: Design) -> Manifest:
         "parameters": {name: each if len(each) > 1 else each[0] for name, each in values.items()},
         "design_hash": design.hash,
         "inputs": design.inputs,
+        "outline": design.outline.as_json(design.names),
         "design": {
             "sample": design.sample,
             "sampled": design.sampled,
@@ -49,7 +50,7 @@ def describe(design: Design) -> Manifest:
     }
 
 
-def design_in(manifest: Manifest, info: ModelInfo) -> Design:
+def design_in(manifest: Manifest, outline: Outline) -> Design:
     """The design that `describe` recorded. Its cells can be analysed, but not run."""
     stored, names = manifest["design"], manifest["columns"]
     cells = [
@@ -57,7 +58,7 @@ def design_in(manifest: Manifest, info: ModelInfo) -> Design:
         for index, mark in enumerate(stored["marks"])
     ]
     sampling = stored["sample"], stored["sampled"]
-    return Design(info, cells, stored["numbers"], names, manifest["inputs"], *sampling)
+    return Design(outline, cells, stored["numbers"], names, manifest["inputs"], *sampling)
 
 
 def as_entry(stored: Any) -> Entry:
@@ -104,7 +105,7 @@ def require(out: Path) -> Manifest:
 
 
 def write(out: Path, manifest: Manifest) -> None:
-    long_last = sorted(manifest, key=lambda name: name in ("recipe", "design"))
+    long_last = sorted(manifest, key=lambda name: name in ("outline", "recipe", "design"))
     with replacing(out / NAME) as file:
         file.write(json.dumps({name: manifest[name] for name in long_last}, indent=2).encode())
         file.write(b"\n")

@@ -20,6 +20,7 @@ class Report:
     tables: dict[str, list[Any]] = field(default_factory=dict)  # a DataFrame, or None if it failed
     table_rows: int = 0
     seconds: float = 0
+    not_compiled: set[str] = field(default_factory=set)  # why some of the runs were not
 
     @property
     def is_full(self) -> bool:

@@ -1,6 +1,7 @@
 """Flags, typed values, experiment files and help."""
 
 import io
+import re
 import sys
 from decimal import Decimal
 from pathlib import Path
@@ -14,11 +15,12 @@ from pandas.testing import assert_frame_equal
 from experiments import Between, read_table, sweep
 from experiments.cli import demonstration, main
 from experiments.designs.notation import split_values
-from models.catalog import catalog
+from experiments.designs.subject import Subject
+from models import ElectionModel, MediaBiasModel
+from models.catalog import SHIPPED
 
 EXAMPLES = sorted(Path(__file__).parents[2].glob("examples/*.toml"))
-DECLARED = catalog()["election"].parameters.declarations()
-DECLARED = DECLARED | catalog()["media-bias"].parameters.declarations()
+DECLARED = ElectionModel.describe().schema.declared | MediaBiasModel.describe().schema.declared
 
 
 @pytest.mark.parametrize(
@@ -124,30 +126,23 @@ def test_mistakes_in_a_file(lab, capsys, content, message):
     assert message in capsys.readouterr().err
 
 
-def test_help_lists_the_parameters_and_imports_nothing_slow(lab):
-    process = lab.start(
-        "-X",
-        "importtime",
-        "-c",
-        "from experiments.cli import main; main()",
-        "sweep",
-        "election",
-        "-h",
-    )
-    shown, imports = process.communicate()
-    assert all(name in shown for name in catalog()["election"].parameters.declarations())
+def test_a_bare_help_lists_the_models_and_imports_nothing_slow(lab):
+    program = "from experiments.cli import main; main()"
+    shown, imports = lab.start("-X", "importtime", "-c", program, "sweep", "-h").communicate()
+    assert all(name in re.sub(r"-\n +", "-", shown) for name in SHIPPED)
     imported = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
-    assert "pydantic" in imported
+    assert "models.catalog" in imported
     assert imported.isdisjoint({"numba", "mesa", "pandas", "matplotlib"})
 
 
-@pytest.mark.parametrize("model", catalog())
+@pytest.mark.parametrize("model", SHIPPED)
 def test_help_can_be_redirected_on_windows(monkeypatch, model):
     monkeypatch.setattr(sys, "stdout", file := io.TextIOWrapper(io.BytesIO(), "cp1252"))
     with pytest.raises(SystemExit, match="0"):
         main(["sweep", model, "--help"])
     file.seek(0)
-    assert "outcomes:" in file.read()
+    shown, subject = file.read(), Subject(model)
+    assert all(f"\n  {name}" in shown for name in (*subject.declared, *subject.outcomes))
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.name)

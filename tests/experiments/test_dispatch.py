@@ -13,16 +13,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from experiments import SweepError
+from experiments.code.sources import source_hashes
+from experiments.running import courier
 from experiments.running.dispatch import Dispatcher
 from experiments.running.engines import Engine
-from experiments.running.subject import Job
-from experiments.running.work import Part, Task, perform
+from experiments.running.job import Job
+from experiments.running.work import Part, Task
 from experiments.running.workers import WorkerDied
 from experiments.storage.pieces import Pieces
 from experiments.storage.report import Report
 from experiments.storage.spans import Span, joined, without
+from models import PavlovModel
 
-JOB = Job("pavlov", None, (), None, reads_files=False)
+JOB = Job(PavlovModel, {"": None})
 seeded = settings(derandomize=True, deadline=None, max_examples=30)
 
 
@@ -31,7 +34,7 @@ def runs_in(spans):
 
 
 def task_of(spans):
-    return Task(JOB, {}, [Part(span, None, "key") for span in spans])
+    return Task(JOB, [Part(span, None, "", "key") for span in spans])
 
 
 class Unreliable(Engine):
@@ -81,9 +84,12 @@ def test_workers_that_cannot_start_are_not_blamed_on_the_runs():
         list(Dispatcher(engine, [Span(0, 0, 5)], task_of).reports())
 
 
-def test_a_worker_with_other_rules_does_no_run():
+def test_a_worker_with_other_rules_does_no_run(monkeypatch):
+    sent = courier.Courier(JOB, {}).send(Task(JOB, []))
+    theirs = source_hashes(JOB.modules()) | {"rules/neural.py": "another hash"}
+    monkeypatch.setattr(courier, "source_hashes", lambda _: theirs)
     with pytest.raises(SweepError, match=r"rules/neural\.py differs"):
-        perform(Task(JOB, JOB.sources() | {"rules/neural.py": "another hash"}, []))
+        courier.answer(sent)
 
 
 @seeded

@@ -6,7 +6,6 @@ import os
 import re
 import shutil
 import signal
-import sys
 from pathlib import Path
 
 import pandas as pd
@@ -147,7 +146,6 @@ def test_a_sweep_in_which_every_run_fails_reports_and_takes_a_mended_class(lab, 
     assert pd.read_csv("broken/summary.csv").errors.tolist() == [20, 20, 20]
     assert read_table("broken", "steps").empty
     Path("dogs.py").write_text("from agents import Dog\nclass Unlucky(Dog): pass")
-    del sys.modules["dogs"]
     assert lab.run(f"{SWEEP} --workers 1 --out broken") == 0
     assert_same_as_unbroken("broken")
 

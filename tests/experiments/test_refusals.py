@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from experiments import SweepError, read_table, sweep
-from experiments.running import sources, work
+from experiments.code import sources
+from experiments.running import work
 
 ROOT = Path(__file__).parents[2]
 SWEEP = "sweep pavlov --set repeats=1,2 --seed 1 --workers 1 --no-plots --out out"
@@ -72,7 +73,6 @@ def test_a_changed_input_file(lab, refusal, monkeypatch, path):
 def test_a_changed_agent_class(lab, refusal):
     assert lab.run(f"{SWEEP} --agent-class dogs:Unlucky") == 0
     Path("dogs.py").write_text(Path("dogs.py").read_text().replace("no bone", "no biscuit"))
-    del sys.modules["dogs"]
     assert "has since changed (Unlucky)" in refusal(f"{SWEEP} --agent-class dogs:Unlucky")
 
 

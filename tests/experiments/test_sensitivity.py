@@ -9,37 +9,44 @@ from matplotlib.image import imread
 from pandas.testing import assert_frame_equal
 
 from experiments import Between, SweepError, sensitivity
-from experiments.running.subject import Runner
 
 QUICKLY = {"seed": 1, "workers": 1, "progress": False}
-GRID = {"weight_range": Between(1, 2), "radius": Between(0, 1), "learning_rate": Between(1, 2)}
+GRID = {name: Between(-np.pi, np.pi) for name in "xyz"}
+ISHIGAMI = """\
+from math import nan, sin
+from models import OpinionModel, outcome, parameter
+
+class Ishigami(OpinionModel):
+    network, n_agents, max_steps = "complete", 1, 1
+    x, y, z, noise = parameter(0.0), parameter(0.0), parameter(0.0), parameter(0.0)
+
+    @outcome("Ishigami's function")
+    def f(self):
+        exact = sin(self.x) * (1 + 0.1 * self.z**4) + 7 * sin(self.y) ** 2
+        return exact + self.random.gauss(0, self.noise)
+
+    @outcome("Never varies")
+    def constant(self):
+        return 1.0
+
+    @outcome("Has no value in some cells")
+    def patchy(self):
+        return self.x if self.x < 2 else nan
+"""
 
 # Ishigami's function with a = 7 and b = 0.1: the variance of x₁ alone, x₂ alone, and x₁ with x₃.
 V1, V2, V13 = (1 + 0.1 * np.pi**4 / 5) ** 2 / 2, 7**2 / 8, 0.1**2 * np.pi**8 * (1 / 18 - 1 / 50)
 
 
 @pytest.fixture
-def outcome_is(monkeypatch):
-    """Puts a function of three numbers from -π to π, and a generator, in the model's place."""
-
-    def use(function):
-        def run(_, parameters, seed):
-            x = [2 * np.pi * (getattr(parameters, name) - GRID[name].low - 0.5) for name in GRID]
-            return {"mean_confidence": function(*x, np.random.default_rng(seed))}, {}
-
-        monkeypatch.setattr(Runner, "__call__", run)
-
-    return use
+def ishigami(lab):
+    Path("ishigami.py").write_text(ISHIGAMI)
+    return "ishigami.py"
 
 
 @pytest.mark.parametrize(("noise", "runs"), [(0, 1), (3, 1), (3, 3)])
-def test_ishigami(outcome_is, noise, runs):
-    outcome_is(
-        lambda x, y, z, rng: (
-            np.sin(x) * (1 + 0.1 * z**4) + 7 * np.sin(y) ** 2 + rng.normal(0, noise)
-        )
-    )
-    found = sensitivity("election", GRID, outcome="mean_confidence", runs=runs, **QUICKLY)
+def test_ishigami(ishigami, noise, runs):
+    found = sensitivity(ishigami, GRID | {"noise": noise}, runs=runs, compiled=False, **QUICKLY)
     assert list(found.index) == list(GRID)
     for index, variances in {
         "first_order": [V1, V2, 0],
@@ -53,11 +60,10 @@ def test_ishigami(outcome_is, noise, runs):
         assert found[index].between(found[f"{index}_low"], found[f"{index}_high"]).all()
 
 
-@pytest.mark.parametrize("function", [lambda *_: 1.0, lambda x, *_: x if x < 2 else np.nan])
-def test_an_outcome_without_indices_is_said_to_have_none(outcome_is, function):
-    outcome_is(function)
+@pytest.mark.parametrize("outcome", ["constant", "patchy"])
+def test_an_outcome_without_indices_is_said_to_have_none(ishigami, outcome):
     with pytest.raises(SweepError, match="no sensitivity indices"):
-        sensitivity("election", GRID, outcome="mean_confidence", samples=16, **QUICKLY)
+        sensitivity(ishigami, GRID, outcome=outcome, samples=16, compiled=False, **QUICKLY)
 
 
 def test_the_command_gives_the_same_with_a_chart(lab, capsys):
@@ -81,6 +87,7 @@ def test_the_command_gives_the_same_with_a_chart(lab, capsys):
     ],
 )
 def test_mistakes(lab, more, options, message):
+    grid = {"weight_range": Between(1, 2), "radius": Between(0, 1), "learning_rate": Between(1, 2)}
     with pytest.raises(SweepError, match=message):
-        sensitivity("election", GRID | more, out="out", **{"samples": 2} | options)
+        sensitivity("election", grid | more, out="out", **{"samples": 2} | options)
     assert not Path("out").exists()

@@ -18,9 +18,9 @@ from scipy import stats
 from experiments import Between, sweep
 from experiments.designs.recipe import Recipe
 from experiments.designs.sampling import Sampling
+from experiments.designs.subject import Subject
 from experiments.plots.cells import Estimates, draw_cells
 from experiments.plots.layout import choose_layout
-from experiments.running.subject import find_model
 from experiments.statistics import mean_interval, wilson_interval
 
 seeded = settings(derandomize=True, deadline=None, max_examples=50)
@@ -91,8 +91,8 @@ EIGHT = range(1, 9)
 
 
 def design_of(model, grid, **sampling):
-    info = find_model(model)
-    return Recipe.of(grid, info.parameters, Sampling(**sampling)).design(info, 1, {})
+    subject = Subject(model)
+    return Recipe.of(grid, subject, Sampling(**sampling)).design(subject, 1)
 
 
 @pytest.mark.parametrize(
@@ -143,7 +143,7 @@ def test_lines_and_heat_maps_put_each_mean_in_its_place(tmp_path):
         grid = {"max_steps": range(9, 0, -1), "repeats": repeats}
         out, design = tmp_path / str(len(repeats)), design_of("pavlov", grid)
         rows = sweep("pavlov", grid, runs=2, seed=1, out=out, workers=1, plots=False)
-        outcome = design.info.outcomes["bell_response"]
+        outcome = design.outline.outcomes["bell_response"]
         estimates = Estimates.of(pd.read_csv(out / "summary.csv"), "bell_response", outcome)
         axes = draw_cells(choose_layout(design), estimates).axes[0]
         means = rows.pivot_table("bell_response", "repeats", "max_steps").loc[list(repeats)]

@@ -18,7 +18,7 @@ from experiments import Between, SweepError, read_table
 from experiments.running.work import run_seed
 from experiments.running.workers import Worker
 from models import ElectionModel, MediaBiasModel
-from models.catalog import catalog
+from models.catalog import find_model
 
 sweep = partial(experiments.sweep, seed=1, workers=1, plots=False, progress=False)
 
@@ -47,7 +47,7 @@ def test_a_rows_parameters_and_seed_reproduce_it(model, grid):
     assert rows.error.isna().all()
     names = rows.columns[: rows.columns.get_loc("replicate")]
     for _, row in rows.iterrows():
-        again = catalog()[model].model(**row[names], rng=row.seed)
+        again = find_model(model).model(**row[names], rng=row.seed)
         again.run()
         for name, value in again.summary().items():
             np.testing.assert_equal(row[f"{name}_result" if name in names else name], value)
@@ -152,8 +152,8 @@ def test_tables_hold_what_the_model_gives_for_each_run(tmp_path):
         )
         assert list(dwell.node) == list(dwell.agent)
         assert list(behavior.node) == list(agents.node[:4])
-        assert list(dwell.length) == list(model.simulation.dwell_times().length)
-        assert list(behavior.label) == list(model.simulation.behavior().label)
+        assert list(dwell.length) == list(model.dwell_times().length)
+        assert list(behavior.label) == list(model.behavior().label)
 
 
 def test_a_subclass_takes_effect_and_meets_the_stock_agents_seeds():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from experiments.running.fingerprint import fingerprint
+from experiments.code.fingerprint import fingerprint
 
 SOURCE = """\
 import argparse, dataclasses, functools
@@ -22,6 +22,7 @@ def helper(scale=2):
 
 class Base(Voter):
     patience = 33
+    confidence = 77
 
     @property
     def nerve(self):
@@ -57,6 +58,7 @@ def hash_of(source):
         ("11", "12"),
         ("33", "34"),
         ("44", "45"),
+        ("77", "78"),
         ("55", "56"),
     ],
 )

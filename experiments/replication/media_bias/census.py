@@ -91,7 +91,7 @@ def highest_other_rate(results: Results) -> Estimate:
 
 
 def replay(run: Any, **changes: Any) -> Any:
-    """The simulation behind a row of any census."""
+    """The model behind a row of any census."""
     return CENSUS[4].rerun({"network": run.network} | changes, run.seed)
 
 
@@ -103,14 +103,14 @@ def cases(results: Results, size: int, kind: str, network: str | None = None) ->
     runs = runs if network is None else runs[runs["network"] == census_name(network)]
     rows = []
     for run in runs.head(MOST_CASES).itertuples():
-        simulation = replay(run)
-        behavior = simulation.behavior()
+        model = replay(run)
+        behavior = model.behavior()
         typed = behavior[behavior["type"] == kind]
         place, agents = typed["eras"].idxmax(), typed["agent"]
-        places, _, lengths = simulation.stable_eras().T
+        places, _, lengths = model.stable_eras().T
         stable = lengths[places == place]
-        peaks = simulation.state.beliefs.argmax(axis=1)
-        wrong_bias = simulation.theta[peaks[np.abs(peaks - simulation.true_bin).argmax()]]
+        peaks = model.beliefs.argmax(axis=1)
+        wrong_bias = model.theta[peaks[np.abs(peaks - model.true_bin).argmax()]]
         rows.append((run.network, run.seed, list(agents), agents[place], stable, wrong_bias))
     columns = ["network", "seed", "agents", "agent", "stable", "wrong_bias"]
     return pd.DataFrame(rows, columns=columns)

@@ -18,9 +18,9 @@ def first_settling_times(results: Results, cell: Cell) -> np.ndarray:
     """In each run, the step by which every agent had begun a stable era, even one that broke."""
     times = []
     for seed in results.cell(DIE, cell)["seed"]:
-        simulation = DIE.rerun(cell, seed)
-        firsts = simulation.behavior()["learning_time"].to_numpy(copy=True)
-        places, starts, _ = simulation.stable_eras().T
+        model = DIE.rerun(cell, seed)
+        firsts = model.behavior()["learning_time"].to_numpy(copy=True)
+        places, starts, _ = model.stable_eras().T
         np.fmin.at(firsts, places, starts)
         times.append(firsts.max())
     return np.array(times)
@@ -40,8 +40,8 @@ def wrong_one_settles_first(results: Results) -> Estimate:
     runs = results.cell(DIE, DIE_OPPONENTS).query("share_correct == 0.5")
     firsts = []
     for seed in runs["seed"]:
-        simulation = DIE.rerun(DIE_OPPONENTS, seed)
-        right = simulation.state.beliefs[:, simulation.true_bin].argmax()
-        times = simulation.behavior()["learning_time"].fillna(simulation.steps)
+        model = DIE.rerun(DIE_OPPONENTS, seed)
+        right = model.beliefs[:, model.true_bin].argmax()
+        times = model.behavior()["learning_time"].fillna(model.steps)
         firsts.append(times[1 - right] < times[right])
     return rate(firsts)

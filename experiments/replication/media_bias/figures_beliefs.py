@@ -17,9 +17,9 @@ MOMENTS = {"mean": "Mean belief", "deviation": "Deviation of belief"}
 
 def type_a(figure: Figure, results: Results) -> None:
     cell = {"network": "type_a", "priors": "figure", "max_steps": LONG_RUN}
-    simulation = LONG_RUNS.start(cell, results.cell(LONG_RUNS, cell)["seed"].iloc[0])
+    model = LONG_RUNS.start(cell, results.cell(LONG_RUNS, cell)["seed"].iloc[0])
     steps = range(60_000, 70_001)
-    history = sketches.history(simulation, steps)
+    history = sketches.history(model, steps)
     panels = figure.subplots(2, 2, width_ratios=(5, 2), sharex="col")
     for axes, (name, label) in zip(panels[:, 0], MOMENTS.items(), strict=True):
         sketches.draw_history(axes, steps, history[name], focus=0)
@@ -29,7 +29,7 @@ def type_a(figure: Figure, results: Results) -> None:
     moments = {"stable": np.flatnonzero(doubt == doubt.min())[0], "turbulent": doubt.argmax()}
     for axes, (era, moment) in zip(panels[:, 1], moments.items(), strict=True):
         for place, belief in enumerate(history["belief"][moment]):
-            axes.bar(simulation.theta + 0.012 * (place - 1.5), belief, 0.011)
+            axes.bar(model.theta + 0.012 * (place - 1.5), belief, 0.011)
         title = f"Step {steps[moment]:,}: agent 1 is {era}"
         axes.set(title=title, ylabel="Belief", xlim=(0.53, 0.82), ylim=(0, 1.05))
     panels[1, 0].set_xlabel("Step")
@@ -59,12 +59,12 @@ def die(figure: Figure, results: Results) -> None:
     steps = range(0, 10_001, 5)
     panels = figure.subplots(2, 3, sharex=True, sharey="row")
     for column, (title, cell) in zip(panels.T, cells.items(), strict=True):
-        simulation = DIE.start(cell, seed)
-        history = sketches.history(simulation, steps)
+        model = DIE.start(cell, seed)
+        history = sketches.history(model, steps)
         for axes, (name, label) in zip(column, MOMENTS.items(), strict=True):
             sketches.draw_history(axes, steps, history[name])
             axes.set(xlabel="Step", ylabel=label, xticks=(0, 4000, 8000))
-        truth = simulation.setting.true_bias
+        truth = model.true_bias
         column[0].axhline(truth, color=style.GREY, linestyle=":", label="True bias")
         column[0].set_title(title)
     figure.align_ylabels()

@@ -27,18 +27,16 @@ def extended(results: Results) -> pd.DataFrame:
     runs = census.intermittent_runs(results, 5).query(census.OF_NO_TYPE)
     rows = []
     for run in runs.head(MOST_EXTENDED).itertuples():
-        simulation = CENSUS[5].start(
-            {"network": run.network, "max_steps": EXTENDED_STEPS}, run.seed
-        )
-        beliefs = sketches.history(simulation, SAMPLED_STEPS)["belief"].mean(axis=0)
-        place = int(simulation.state.votes.sum(axis=1).argmax())
-        home, rival = simulation.theta[np.argsort(-beliefs[place])[:2]].round(9)
-        simulation.run()
-        votes = simulation.state.votes[place]
-        places, starts, _ = simulation.stable_eras().T
+        model = CENSUS[5].start({"network": run.network, "max_steps": EXTENDED_STEPS}, run.seed)
+        beliefs = sketches.history(model, SAMPLED_STEPS)["belief"].mean(axis=0)
+        place = int(model.values_of("era_votes").sum(axis=1).argmax())
+        home, rival = model.theta[np.argsort(-beliefs[place])[:2]].round(9)
+        model.run()
+        votes = model.values_of("era_votes")[place]
+        places, starts, _ = model.stable_eras().T
         unexplained = votes[TYPES.index("other")] >= TYPE_MAJORITY * votes.sum()
         lasting = np.any(starts[places == place] > 0.9 * EXTENDED_STEPS)
-        agent = simulation.network.labels[place]
+        agent = model.node_labels[place]
         rows.append((run.network, run.seed, agent, home, rival, unexplained, lasting))
     columns = ["network", "seed", "agent", "home", "rival", "unexplained", "lasting"]
     return pd.DataFrame(rows, columns=columns)

@@ -18,14 +18,14 @@ BEHAVIORS = {
 LINKS = {1: ("allies", "-"), -1: ("opponents", "--")}
 
 
-def draw_network(axes: Axes, simulation: Any, numbered: bool = False) -> None:
+def draw_network(axes: Axes, model: Any, numbered: bool = False) -> None:
     """Agents on a ring, marked by how they have behaved."""
-    graph = simulation.network.to_graph()
+    graph = model.grid.network().to_graph()
     angles = 2 * np.pi * (np.arange(len(graph)) - 0.5) / len(graph)
     places = dict(zip(graph, np.column_stack((np.sin(angles), np.cos(angles))), strict=True))
     lines = [LINKS[sign][1] for *_, sign in graph.edges(data="sign")]
     nx.draw_networkx_edges(graph, places, ax=axes, style=lines, width=1.5)
-    for (node, place), label in zip(places.items(), simulation.labels(), strict=True):
+    for (node, place), label in zip(places.items(), model.labels(), strict=True):
         marker, color = BEHAVIORS[label]
         axes.plot(*place, marker, color=color, markersize=18 if numbered else 12, zorder=3)
         if numbered:
@@ -43,12 +43,12 @@ def network_key() -> list[Line2D]:
     return nodes + [Line2D([], [], ls=line, color="black", label=to) for to, line in LINKS.values()]
 
 
-def history(simulation: Any, steps: range) -> dict[str, np.ndarray]:
+def history(model: Any, steps: range) -> dict[str, np.ndarray]:
     """Each agent's `belief`, `mean` and `deviation` at these steps, which lie ahead."""
     rows = []
     for step in steps:
-        simulation.run(step - simulation.steps)
-        rows.append(simulation.agent_values())
+        model.run(step - model.steps)
+        rows.append(model.agent_values())
     return {name: np.array([row[name] for row in rows]) for name in rows[0]}
 
 

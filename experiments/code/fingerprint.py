@@ -1,25 +1,27 @@
-"""A hash of a user's class, to notice an edit that shows in too few runs for a replay to meet."""
+"""A hash of loaded code, to notice an edit that shows in too few runs for a replay to meet."""
 
 import dis
 import sys
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from experiments.designs.values import digest
-from experiments.running.user_code import is_local
+from engine.declarations import Declared, Declaring, State
+from experiments.digest import digest
+from models.user_files import is_local
 
 # What Python and cloudpickle note on a class, which has no bearing on a run.
 _NOTES = {"__doc__", "__module__", "__firstlineno__", "__annotations__", "__slotnames__"}
 
 
-def fingerprint(users_class: type) -> str:
-    """Covers the user's code that the class reaches, and the plain data that this code names.
+def fingerprint(start: Any) -> str:
+    """Covers the user's code that `start` reaches, and the plain data that this code names.
 
     It reads the loaded code, not the file: a notebook has no file, and a script's other lines,
-    such as the one that sets `runs`, may change freely.
+    such as the one that sets `runs`, may change freely. Other code counts by its name alone.
     """
     seen: dict[object, Any] = {}  # holds each value, so that its id is not reused
 
@@ -31,16 +33,28 @@ def fingerprint(users_class: type) -> str:
         if isinstance(value, tuple):
             return [describe(each, names) for each in value]
         if isinstance(value, FunctionType):
+            if not is_users(value):
+                return value.__globals__["__name__"], value.__code__.co_qualname
             names = _names_in(value.__code__, "LOAD_ATTR", "LOAD_METHOD")
         if (id(value), names) in seen:
             return None
         seen[id(value), names] = value
-        return describe(tuple(_parts(value, names, users_class.__module__)), names)
+        return describe(tuple(_parts(value, names)), names)
 
-    return digest(describe(users_class, ()))
+    return digest(describe(start, ()))
 
 
-def _parts(value: Any, names: tuple[str, ...], home: str) -> Iterable[Any]:
+def is_users(code: type | FunctionType) -> bool:
+    """Whether a class or a function is neither ours nor an installed library's."""
+    # A function's `__module__` may have been copied from one that it wraps.
+    home = code.__module__ if isinstance(code, type) else code.__globals__.get("__name__", "")
+    module = sys.modules.get(home)
+    if module is None or home == "__main__" or is_local(module):
+        return True
+    return isinstance(code, Declaring) and home == "abc"  # where a call of `type` puts it
+
+
+def _parts(value: Any, names: tuple[str, ...]) -> Iterable[Any]:
     """What `value` is made of. Of an object or a module, only the attributes in `names` count."""
     match value:
         case list() | dict():
@@ -48,23 +62,25 @@ def _parts(value: Any, names: tuple[str, ...], home: str) -> Iterable[Any]:
         case CodeType():  # its instructions leave out the docstring, which its constants hold
             return [(each.opname, each.argval) for each in dis.get_instructions(value)]
         case property():
-            return [value.fget]
+            return [value.fget, value.fset]
+        case cached_property():
+            return [value.func]
         case staticmethod() | classmethod() | MethodType():
             return [value.__func__]
-        case type() if _is_users(value.__module__, home):
+        case Declared():
+            details = _among(vars(value), vars(value).keys() - {"meaning", "serial"})
+            return [isinstance(value, State) and value.overridden, *details]
+        case type() if is_users(value):
             return [*value.__bases__, *_among(vars(value), vars(value).keys() - _NOTES)]
-        case FunctionType() if _is_users(value.__module__, home):
+        case FunctionType():
             enclosed = (cell.cell_contents for cell in value.__closure__ or ())
             code = value.__code__, value.__defaults__, value.__kwdefaults__
             reached = _among(value.__globals__, _names_in(value.__code__, "LOAD_GLOBAL"))
             return [*code, *enclosed, *reached]
         case type() | ModuleType() if not is_local(value):
-            return []
-    return [type(value), *_among(getattr(value, "__dict__", {}), (*names, "__wrapped__"))]
-
-
-def _is_users(module: str, home: str) -> bool:
-    return module in (home, "__main__") or is_local(sys.modules.get(module))
+            return [value.__name__]
+    own = _among(getattr(value, "__dict__", {}), (*names, "__wrapped__"))
+    return [type(value), callable(value) and getattr(value, "__name__", None), *own]
 
 
 def _among(namespace: Mapping[str, Any], names: Iterable[str]) -> list[tuple[str, Any]]:
