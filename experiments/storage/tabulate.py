@@ -45,8 +45,9 @@ class Tabulator:
         columns = {name: column.take(cells) for name, column in self._parameters.items()}
         results = table.column_names[table.column_names.index("replicate") :]
         for name in sorted(results, key=lambda name: name == "traceback"):
-            if name == "agent" and "node" not in results:
-                columns[result_column("node", self._design)] = table[name]
+            if name == "agent":  # 0.1.0 stored no `node` beside it
+                node = table["node" if "node" in results else name]
+                columns[result_column("node", self._design)] = node
             columns[name if name in _OURS else result_column(name, self._design)] = table[name]
         return pa.table(columns)
 

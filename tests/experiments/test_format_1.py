@@ -11,6 +11,7 @@ from pandas.testing import assert_frame_equal
 from experiments import read_table
 
 QUICKLY = "--seed 1 --workers 1 --no-plots"
+LATER_OUTCOMES = ("upset", "tied", "sincere_winner", "mean_error")  # blank in the stored rows
 COMMANDS = {
     # Five of these runs failed with a MemoryError.
     "dogs": "pavlov --set repeats=1,3 --set interference=false,true --set max_steps=4 --runs 3 "
@@ -35,8 +36,16 @@ def tables_in(folder):
 def assert_same_as_fresh(lab, name, command):
     assert lab.run(f"sweep {command} {QUICKLY} --out fresh") == 0
     for table, rows in tables_in("fresh").items():
-        assert_frame_equal(tables_in(name)[table], rows)
-    assert_frame_equal(pd.read_csv(f"{name}/summary.csv"), pd.read_csv("fresh/summary.csv"))
+        assert_same_but_for_later_outcomes(tables_in(name)[table], rows)
+    assert_same_but_for_later_outcomes(*(pd.read_csv(f"{n}/summary.csv") for n in (name, "fresh")))
+
+
+def assert_same_but_for_later_outcomes(grown, fresh):
+    assert list(grown) == list(fresh)
+    later = [name for name in fresh if name.startswith(LATER_OUTCOMES)]
+    assert_frame_equal(grown.drop(columns=later), fresh.drop(columns=later))
+    for name in set(later).intersection(LATER_OUTCOMES):
+        assert grown[name].dropna().tolist() == fresh[name][grown[name].notna()].tolist() != []
 
 
 @pytest.mark.parametrize("name", COMMANDS)
