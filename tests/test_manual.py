@@ -12,9 +12,9 @@ import nbclient
 import nbformat
 import pytest
 
-from docs.parameter_tables import with_current_tables
 from experiments.cli.arguments import build_parser
 from experiments.replication import PAPERS
+from tests.manual.parameter_tables import with_current_tables
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
@@ -75,7 +75,7 @@ def test_links_lead_somewhere(page):
 @pytest.mark.parametrize("page", PAGES)
 def test_parameter_tables_are_current(page):
     text = PAGES[page].read_text("utf-8")
-    assert text == with_current_tables(text), "run python -m docs.parameter_tables"
+    assert text == with_current_tables(text), "run python -m tests.manual.parameter_tables"
 
 
 def test_the_notebook_runs_and_its_last_cell_reproduces_a_row(tmp_path):
@@ -97,4 +97,6 @@ def test_the_manual_has_a_verdict_on_every_claim_as_it_now_stands():
     for paper in PAPERS.values():
         for claim in paper.claims:
             row = f"| {claim.source} | {claim.text} | {claim.published} |"
-            assert row in text, "run replicate --full, then python -m docs.replication_tables"
+            assert row in text, (
+                "run replicate --full, then python -m tests.manual.replication_tables"
+            )

@@ -82,7 +82,7 @@ def _storable(value: Any) -> Any:
         case Enum():
             return value.name
         case NodeAgent():
-            return value.node
+            return str(value.node)  # a name, which has no mean
         case np.ndarray() if value.ndim == 1 and value.dtype != object:
             return value
         case np.ndarray() | np.generic():

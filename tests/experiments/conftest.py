@@ -1,5 +1,6 @@
 """Sweeps run as a user runs them, and faults that can be switched on from outside."""
 
+import json
 import os
 import subprocess
 import sys
@@ -17,7 +18,7 @@ ROOT = Path(__file__).parents[2]
 
 # A stock dog, but for what a file named after the run's seed tells it to do.
 DOGS = """\
-import os, time
+import os, sys, time
 import numba
 from pathlib import Path
 from agents import Dog
@@ -39,6 +40,7 @@ class Unlucky(Dog):
         if what == "spin":
             spin(1)
         if what == "dawdle":
+            sys.path.append(str(order.parent))
             import slow_to_import
         if what == "die":
             os._exit(9)
@@ -72,10 +74,13 @@ class Lab:
     def run(self, command):
         return main([*command.split(), "--quiet"])
 
-    def start(self, *arguments, root=ROOT, **options):
+    def environment(self, root):
+        return os.environ | {"PYTHONPATH": str(root)}
+
+    def start(self, *arguments, root=ROOT, env=(), **options):
         process = psutil.Popen(
             [sys.executable, *arguments],
-            env=os.environ | {"PYTHONPATH": str(root)},
+            env=self.environment(root) | dict(env),
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
@@ -105,6 +110,17 @@ class Lab:
         local = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
         flags = [*local.split(), "--scheduler-file", "dask.json", *options]
         return self.start("-m", "dask", part, *flags, root=root, cwd="elsewhere")
+
+    def start_scheduler(self):
+        """It has no need of the project. This returns its address."""
+        pytest.importorskip("distributed")
+        self.start_dask("scheduler", "--port", "0", root="")
+        found = self.folder / "elsewhere/dask.json"
+        wait_for(lambda: found.exists() and found.read_text().strip().endswith("}"))
+        return json.loads(found.read_text())["address"]
+
+    def start_worker(self, *options):
+        return self.start_dask("worker", "--local-directory", ".", *options)
 
     def snapshot(self, name):
         files = (path for path in (self.folder / name).rglob("*") if path.is_file())

@@ -141,3 +141,14 @@ def test_a_mistaken_baseline_is_refused_before_any_run(lab, baseline, message):
 def test_a_baseline_needs_a_folder():
     with pytest.raises(SweepError, match="needs out"):
         sweep("pavlov", {"repeats": [1, 2]}, baseline="repeats=1")
+
+
+def test_no_intervention_is_a_baseline_unlisted_and_a_budget_of_nothing_makes_no_difference(lab):
+    grid = "--set intervention=mute,inoculate --set budget=0,1 --set who=random,hubs"
+    options = "--set n_agents=50 --paired --runs 5 --seed 1 --workers 1 --no-plots --out out"
+    assert lab.run(f"sweep echo-chamber {grid} --baseline intervention=none {options}") == 0
+    assert pd.read_csv("out/summary.csv").intervention.tolist().count("none") == 1
+    gaps = pd.read_csv("out/differences.csv")
+    assert len(gaps) == 8
+    assert (gaps.query("budget == 0").filter(like="_mean") == 0).all(axis=None)
+    assert (gaps.query("budget == 1 and intervention == 'mute'").undecided_mean > 0.5).all()

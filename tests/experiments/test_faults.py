@@ -1,7 +1,6 @@
 """Each fault that a long sweep meets, compared row for row with an unbroken sweep."""
 
 import errno
-import json
 import os
 import re
 import shutil
@@ -132,7 +131,7 @@ def test_a_failing_run_becomes_a_row_and_is_retried_next_time(
 
 
 def test_time_spent_importing_does_not_count_against_a_run(lab, unbroken):
-    Path("slow_to_import.py").write_text("import time\ntime.sleep(3)")
+    Path("orders/slow_to_import.py").write_text("import time\ntime.sleep(3)")
     lab.order(unbroken.seed[0], "dawdle")
     process = lab.start_command(f"{SWEEP} --workers 1 --timeout 1.5 --out broken")
     assert process.wait() == 0
@@ -230,12 +229,8 @@ def test_moving_a_table_away_costs_no_rows(lab, capsys, moved, runs):
 
 
 def test_dask_gives_the_same_rows_though_a_run_hangs_and_its_only_worker_goes(lab, unbroken):
-    pytest.importorskip("distributed")
-    lab.start_dask("scheduler", "--port", "0", root="")  # which has no need of the project
-    first = lab.start_dask("worker", "--nthreads", "2", "--no-nanny", "--local-directory", ".")
-    found = Path("elsewhere/dask.json")
-    lab.wait_for(lambda: found.exists() and found.read_text().strip().endswith("}"))
-    command = f"{SWEEP} --scheduler {json.loads(found.read_text())['address']} --out broken"
+    command = f"{SWEEP} --scheduler {lab.start_scheduler()} --out broken"
+    first = lab.start_worker("--nthreads", "2", "--no-nanny")
 
     lab.order(unbroken.seed[30], "wait")
     assert lab.run(f"{command} --timeout 1.5") == 1
@@ -247,6 +242,6 @@ def test_dask_gives_the_same_rows_though_a_run_hangs_and_its_only_worker_goes(la
     first.kill()
     lab.cancel(unbroken.seed[30])
     assert any("Waiting for one to join" in line for line in process.stderr)
-    lab.start_dask("worker", "--nthreads", "2", "--local-directory", ".")
+    lab.start_worker("--nthreads", "2")
     assert process.wait() == 0
     assert_same_as_unbroken("broken")

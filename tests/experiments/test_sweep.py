@@ -74,6 +74,9 @@ def test_seeds_stay_as_stored_results_have_them():
         944068873197256,
         338596419163460,
     ]
+    assert sweep("echo-chamber", {"network": nx.karate_club_graph()}).seed.tolist() == [
+        860442411293164
+    ]
 
 
 def test_seeds_fit_a_spreadsheet_and_spread_evenly():
@@ -134,6 +137,29 @@ def test_graphs_and_arrays_are_known_by_their_content(tmp_path):
         sweep("election", grid(5), out=tmp_path, tables=["agents"])
 
 
+def test_a_graph_is_read_with_its_cells_direction_and_weights_and_shown_by_its_name():
+    graph = nx.DiGraph(name="fan")
+    graph.add_weighted_edges_from([(0, 1, 3), (0, 2, 1)])
+    grid = {"network": graph, "directed": [False, True, "reversed"], "weighted": [False, True]}
+    rows = sweep(
+        "degroot", grid | {"opinions": np.array([0, 1, 0]), "max_steps": 1}, compiled=False
+    )
+    assert set(rows.network) == {"fan"}
+    totals = [1 / 3 + 1 / 2, 3 / 5 + 1 / 4, 1 / 3 + 1, 3 / 5 + 1, 1 / 2, 1 / 4]
+    assert (3 * rows.mean_opinion).tolist() == pytest.approx(totals)
+
+
+def test_graphs_that_differ_only_in_their_nodes_attributes_are_two_cells_with_one_seed():
+    graphs = [nx.path_graph(3), nx.path_graph(3)]
+    for node, graph in enumerate(graphs):
+        graph.name = "path"
+        graph.nodes[node]["role"] = "boss"
+    grid = {"intervention": "zealot", "who": "role=boss", "budget": 0.3, "opinions": np.zeros(3)}
+    rows = sweep("degroot", grid | {"network": graphs, "max_steps": 1}, compiled=False)
+    assert (rows.network.nunique(), rows.seed.nunique()) == (2, 1)
+    assert (3 * rows.mean_opinion).tolist() == pytest.approx([1 + 1 / 3, 2])
+
+
 def test_tables_hold_what_the_model_gives_for_each_run(tmp_path):
     given = {"network": "type_a", "max_steps": 2000}
     tables = ["steps", "agents", "dwell_times", "behavior"]
@@ -161,7 +187,7 @@ def test_a_subclass_takes_effect_and_meets_the_stock_agents_seeds():
         def vote(self):
             self.ballot = self.ranking[0]
 
-    rows = sweep("election", {"n_agents": 30}, runs=5, agent_class=Sincere)
+    rows = sweep("election", {"n_agents": 30}, runs=5, agent_class=Sincere, compiled=False)
     stock = sweep("election", {"n_agents": 30, "voters": "fixed"}, runs=5)
     assert rows.seed.tolist() == stock.seed.tolist()
     assert rows.winner.tolist() != stock.winner.tolist()
@@ -209,8 +235,8 @@ from experiments import sweep
 class Loyal(Voter):
     def vote(self):
         self.ballot = FAVOURITE
-FAVOURITE = 4
-sweep("election", {"n_agents": 9}, SETTINGS, agent_class=Loyal, out="out", plots=False)
+FAVOURITE, QUICKLY = 4, {"out": "out", "plots": False, "compiled": False}
+sweep("election", {"n_agents": 9}, SETTINGS, agent_class=Loyal, **QUICKLY)
 """
     for settings in ("runs=1, workers=2", "runs=3, workers=1"):
         (lab.folder / "script.py").write_text(script.replace("SETTINGS", settings))

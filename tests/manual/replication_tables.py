@@ -1,6 +1,6 @@
 """Put a full replication's tables and figures in the manual.
 
-python -m docs.replication_tables results/replication
+python -m tests.manual.replication_tables results/replication
 """
 
 import re
@@ -11,11 +11,11 @@ from typing import Any
 import pandas as pd
 from PIL import Image
 
-from docs.slots import fill_slots
 from experiments.replication import PAPERS
 from experiments.replication.verdicts import VERDICTS
+from tests.manual.slots import fill_slots
 
-PAGE = Path(__file__).parent / "replication.md"
+PAGE = Path(__file__).parents[2] / "docs" / "replication.md"
 IMAGE_WIDTH = 1100
 
 
