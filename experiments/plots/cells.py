@@ -165,7 +165,7 @@ def _subplots(count: int, sharex: bool) -> tuple[Figure, list[Any]]:
 
 
 def _panels(layout: Layout, cells: range) -> tuple[Figure, list[tuple[Any, list[int]]]]:
-    members = list(groups(layout.panels, cells).values())
+    members = layout.cells_by_panel(cells)
     figure, panels = _subplots(len(members), sharex=True)
     for axes, within in zip(panels, members, strict=True):
         axes.set_title(style.plain(caption(layout.panels, within[0], "\n")), fontsize="small")

@@ -40,8 +40,15 @@ class Figures:
         if np.isnan(estimates.mean).all():
             return
         layout = choose_layout(self._design, cells)
-        base = caption([Factor(each, each, [entry]) for each, entry in baseline.items()], 0)
-        note = f"difference from {base}" + (", with 95% interval" if layout.has_intervals else "")
+        # What all the cells have in place of the baseline's values shows nowhere else.
+        theirs = {key: {self._design.cells[at].entries.get(key) for at in cells} for key in baseline}
+        shared = {key: each.pop() for key, each in theirs.items() if len(each) == 1}
+        note = f"{_caption(shared)} less" if shared else "difference from"
+        note += f" {_caption(baseline)}"
+        if self._summary.table["runs"].max() == 1:
+            note += ", one run in each cell"
+        elif layout.has_intervals:
+            note += ", with 95% interval"
         self._save(draw_cells(layout, estimates), f"differences_{name}", note)
 
     @style.styled()
@@ -55,3 +62,7 @@ class Figures:
         figure.suptitle(title, fontsize="medium", wrap=True)
         with replacing(self._folder / f"{name}.png") as file:
             figure.savefig(file, format="png")
+
+
+def _caption(entries: dict[str, Entry]) -> str:
+    return caption([Factor(name, name, [entry]) for name, entry in entries.items()], 0)

@@ -39,7 +39,7 @@ class Factor:
 
     @property
     def is_share(self) -> bool:
-        return self.name.endswith("_share")
+        return self.name == "budget" or self.name.endswith("_share")
 
     def describe(self, cell: int) -> str:
         shown = self.show(self.entries[cell])
@@ -66,6 +66,16 @@ class Layout:
     def has_intervals(self) -> bool:
         return self.kind not in ("heat_map", "scatter")
 
+    def cells_by_panel(self, cells: range) -> list[list[int]]:
+        """A series to which no panel's parameter applies, such as no intervention, is in all."""
+        panels = groups(self.panels, cells)
+        blank = (None,) * len(self.panels)
+        shared = panels.get(blank, [])
+        own = groups(self.series, sorted(set(cells).difference(shared)))
+        if not own or own.keys() & groups(self.series, shared):
+            return list(panels.values())
+        return [members + shared for key, members in panels.items() if key != blank]
+
 
 def choose_layout(design: Design, shown: list[int] | None = None) -> Layout:
     """`shown` has the places of the cells to draw, if not all are."""
@@ -82,7 +92,9 @@ def choose_layout(design: Design, shown: list[int] | None = None) -> Layout:
     if design.sample and factors:
         return scatter
     cells = len(design.cells)
-    if not numeric or len(numeric[0].levels) == 2 < len(by_size[0].levels):
+    # A line through two points would suggest values that were never tried.
+    has_no_line = all(len(set(factor.entries) - {None}) == 2 for factor in numeric)
+    if has_no_line and (cells <= MOST_DOTS or not numeric or len(by_size[0].levels) > 2):
         return Layout("dots" if cells <= MOST_DOTS else "ranking", factors, [], [])
 
     axes = numeric[:2] if numeric[1:] and len(numeric[1].levels) > MOST_SERIES else numeric[:1]
@@ -95,7 +107,7 @@ def choose_layout(design: Design, shown: list[int] | None = None) -> Layout:
         layout = Layout("lines", axes, series, [each for each in others if each not in series])
     is_sparse = math.prod(len(factor.levels) for factor in axes) > 4 * cells
     return (
-        scatter if is_sparse or len(groups(layout.panels, range(cells))) > MOST_PANELS else layout
+        scatter if is_sparse or len(layout.cells_by_panel(range(cells))) > MOST_PANELS else layout
     )
 
 

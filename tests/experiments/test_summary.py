@@ -100,6 +100,7 @@ def design_of(model, grid, **sampling):
     [
         ({}, "dots", "", "", ""),
         ({"tamper": [True, False]}, "dots", "tamper", "", ""),
+        ({"tamper": [True, False], "blackout": [0, 3]}, "dots", "tamper blackout", "", ""),
         ({"max_steps": [1, 10, 100], "repeats": [1, 2]}, "lines", "max_steps", "repeats", ""),
         (
             {"voters": ["neural", "fixed"], "confidence": [1, 2, math.inf]},
@@ -136,6 +137,13 @@ def test_the_plot_fits_the_design(tmp_path, grid, kind, axes, series, panels):
     assert [path.name for path in tmp_path.glob("plots/*")] == ["ghost_won.png"]
     image = imread(tmp_path / "plots/ghost_won.png")
     assert (image[..., 2] > image[..., 0] + 0.03).any()  # something was drawn in colour
+
+
+def test_no_intervention_is_drawn_in_each_panel_and_has_none_of_its_own():
+    grid = {"intervention": ["none", "inform", "sincere"], "who": ["hubs", "leaves"]}
+    design = design_of("election", grid | {"budget": [0.1, 0.2, 0.3, 0.4]})
+    panels = choose_layout(design).cells_by_panel(range(len(design.cells)))
+    assert [(len(cells), cells.count(0)) for cells in panels] == [(9, 1), (9, 1)]
 
 
 def test_lines_and_heat_maps_put_each_mean_in_its_place(tmp_path):
