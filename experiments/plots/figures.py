@@ -41,7 +41,9 @@ class Figures:
             return
         layout = choose_layout(self._design, cells)
         # What all the cells have in place of the baseline's values shows nowhere else.
-        theirs = {key: {self._design.cells[at].entries.get(key) for at in cells} for key in baseline}
+        theirs = {
+            key: {self._design.cells[at].entries.get(key) for at in cells} for key in baseline
+        }
         shared = {key: each.pop() for key, each in theirs.items() if len(each) == 1}
         note = f"{_caption(shared)} less" if shared else "difference from"
         note += f" {_caption(baseline)}"

@@ -54,7 +54,9 @@ def perform(task: Task, on_start: OnStart | None = None) -> Report:
                 if replicate == start and job.compiled is None and not model.compiled:
                     report.not_compiled.add(str(model.why_not_compiled))
                 report.add(seed, *job.results(model))
-                del model  # or it would outlast the next one's set-up
+                vars(
+                    model
+                ).clear()  # it refers to itself, so its arrays would pile up till collected
             except (Exception, SystemExit) as fault:
                 _raise_if_it_ends_the_sweep(fault)
                 report.add(seed, {}, {}, f"{type(fault).__name__}: {fault}", traceback.format_exc())

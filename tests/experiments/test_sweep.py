@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import weakref
 from functools import partial
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from agents import Dog, Voter
 from experiments import Between, SweepError, read_table
 from experiments.running.work import run_seed
 from experiments.running.workers import Worker
-from models import ElectionModel, MediaBiasModel
+from models import ElectionModel, MediaBiasModel, PavlovModel
 from models.catalog import find_model
 
 sweep = partial(experiments.sweep, seed=1, workers=1, plots=False, progress=False)
@@ -208,6 +209,19 @@ def test_a_folders_name_is_only_a_name(lab, monkeypatch, out):
     assert_frame_equal(rows, sweep("pavlov", runs=2))
     assert_frame_equal(read_table(out), rows)
     assert Path(out.replace("~", "orders"), "summary.csv").exists()
+
+
+def test_a_finished_runs_arrays_are_freed_at_once():
+    tables, alive = [], []
+
+    class Watched(PavlovModel):
+        def prepare(self):
+            super().prepare()
+            alive.append(sum(table() is not None for table in tables))
+            tables.append(weakref.ref(self.link_table))
+
+    sweep(Watched, {"max_steps": 1}, runs=3, compiled=False)
+    assert alive == [0, 0, 0]
 
 
 def test_failed_runs_are_not_silent():
