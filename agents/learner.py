@@ -65,9 +65,8 @@ class BayesianLearner(NodeAgent):
         length = eras.era_length(self.era_start, model.steps)
         if length >= model.min_dwell:
             bins, truth = model.bins, model.true_bin
-            self.era_votes[
-                eras.era_type(self.era_anchor, self.belief, self.era_lowest, bins, truth)
-            ] += 1
+            vote = eras.era_type(self.era_anchor, self.belief, self.era_lowest, bins, truth)
+            self.era_votes[vote] += 1
             model.log_era(self.index, self.era_start, length)
         self.open_era(model.steps)
 

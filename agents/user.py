@@ -118,14 +118,11 @@ class BSCMUser(NodeAgent):
         expertise_for = expertise_against = trust_for = trust_against = 0.0
         for link in self.links:
             other = link.other
-            expertise, trust = (
-                (other.expertise, other.trustworthiness) if is_weighted else (1.0, 1.0)
-            )
+            expertise = other.expertise if is_weighted else 1.0
+            trust = other.trustworthiness if is_weighted else 1.0
             # Multiplying by a truth value is far quicker than a branch that cannot be guessed.
-            agrees, opposes = (
-                (other.belief == message) * link.weight,
-                (other.belief == -message) * link.weight,
-            )
+            agrees = (other.belief == message) * link.weight
+            opposes = (other.belief == -message) * link.weight
             expertise_for += agrees * expertise
             expertise_against += opposes * expertise
             trust_for += agrees * trust

@@ -58,7 +58,7 @@ class Voter(NodeAgent):
             self.ballot = ballot
 
     def believe(self) -> Any:
-        """Correct the poll by what the neighbours have done since:  B = P + N − N⁰, less my vote."""
+        """Correct the poll by the neighbours' changes since:  B = P + N − N⁰, less my vote."""
         model = self.model
         scores = (model.honest_poll if self.is_informed else model.published_poll).copy()
         for other in self.neighbors:

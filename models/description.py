@@ -1,15 +1,14 @@
 """What can be known of a model from its classes alone, without running it."""
 
 import inspect
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from types import CodeType, FunctionType
 from typing import Any
 
 from agents.base import NodeAgent
 from engine.declarations import Declaring, State, declared_in
 from models import interventions
+from models.mentions import names_reached
 from models.outcomes import Outcome, interventions_of, outcomes_of
 from models.parameters import Parameter, ParameterError
 from models.schema import Schema
@@ -34,39 +33,20 @@ class Description:
 
     @cached_property
     def schema(self) -> Schema:
-        model_class, declared = self.model_class, {}
-        for base in reversed(model_class.__mro__):
-            for name in vars(base).get("without", ()):
-                declared.pop(name, None)
-            declared |= {
-                each.name: each for each in vars(base).values() if isinstance(each, Parameter)
-            }
-        for name, each in list(declared.items()):
-            if not each.keyword and not isinstance(getattr(model_class, name), Parameter):
-                del declared[name]  # a property or a method has taken its place
-        for name in declared_in(self.agent_class or NodeAgent):
-            if isinstance(each := getattr(self.agent_class, name), Parameter):
-                if name in declared or hasattr(model_class, name):
-                    raise TypeError(
-                        f"{self.agent_class.__name__} declares {name}, which the model has already"
-                    )
-                declared[name] = each
+        declared = self._models_parameters() | self._agents_parameters()
         if self.interventions:
             declared |= interventions.parameters_for(self.interventions, declared)
         else:
-            declared = {
-                name: each for name, each in declared.items() if name not in interventions.NAMES
-            }
+            for name in interventions.NAMES:
+                if declared.get(name) is vars(interventions.Intervening)[name]:
+                    del declared[name]
         for name in "max_steps", *interventions.NAMES:  # these come last
             if name in declared:
                 declared[name] = declared.pop(name)
         self._check_names(declared)
-        implied = dict(getattr(self.agent_class, "implies", {}))
-        return Schema(
-            declared,
-            model_class.parameters_class,
-            {k: v for k, v in implied.items() if k in declared},
-        )
+        implies = getattr(self.agent_class, "implies", {})
+        implied = {name: value for name, value in implies.items() if name in declared}
+        return Schema(declared, self.model_class.parameters_class, implied)
 
     @cached_property
     def overridden_states(self) -> set[str]:
@@ -97,52 +77,54 @@ class Description:
     def acts_only_at_setup(self, name: str) -> bool:
         if self.schema.declared[name].at_setup:
             return True
-        is_read = (
-            name in self._names_in_run
-            or self.schema.declared[name].on_change
-            or name == "max_steps"
-        )
-        return not is_read and name in self._names_reached(["__init__", "prepare"])
+        if self.schema.declared[name].on_change or name == "max_steps":
+            return False
+        return name in self._names_in_setup and name not in self._names_in_run
+
+    @cached_property
+    def _names_in_setup(self) -> set[str]:
+        starts = ["__init__", "choose_agent_class", "build_network", "prepare"]
+        return names_reached(starts, self._own_classes)
 
     @cached_property
     def _names_in_run(self) -> set[str]:
         measures = (each.method for each in self.outcomes.values())
-        return self._names_reached(["step", "advance", "summary", *measures, *self.interventions])
+        starts = ["step", "advance", "summary", *measures, *self.interventions]
+        return names_reached(starts, self._own_classes)
 
-    def _names_reached(self, starts: list[str]) -> set[str]:
-        """Every name in these methods, in the methods that they name, and so on."""
-        classes = [*self.model_class.__mro__, *(self.agent_class or NodeAgent).__mro__]
-        classes = [
-            cls
-            for cls in classes
-            if cls.__module__.partition(".")[0] not in ("mesa", "engine")
-            and cls.__module__ != "models.base"
-        ]
-        names, seen = set(starts), set()
-        waiting = [vars(cls).get(name) for name in starts for cls in classes]
-        while waiting:
-            member = waiting.pop()
-            if isinstance(member, property | State | staticmethod | classmethod):
-                waiting += [
-                    getattr(member, part, None) for part in ("fget", "fset", "check", "__func__")
-                ]
-            elif (
-                isinstance(member := getattr(member, "py_func", member), FunctionType)
-                and member not in seen
-            ):
-                seen.add(member)
-                for name in set(_names_in(member.__code__)) - {"__init__"}:
-                    names.add(name)
-                    waiting += [
-                        member.__globals__.get(name),
-                        *(vars(cls).get(name) for cls in classes),
-                    ]
-        return names
+    @property
+    def _own_classes(self) -> list[type]:
+        """The model's and the agent's, down to those that every model and agent derives from."""
+        bases = [*self.model_class.__mro__, *(self.agent_class or NodeAgent).__mro__]
+        shared = {*_owner(self.model_class, "_begin").__mro__, *NodeAgent.__mro__}
+        return [base for base in bases if base not in shared]
+
+    def _models_parameters(self) -> dict[str, Parameter]:
+        declared: dict[str, Parameter] = {}
+        for base in reversed(self.model_class.__mro__):
+            for name in vars(base).get("without", ()):
+                declared.pop(name, None)
+            own = (each for each in vars(base).values() if isinstance(each, Parameter))
+            declared |= {each.name: each for each in own}
+        # A property or a method may have taken one's place.
+        return {
+            name: each
+            for name, each in declared.items()
+            if each.keyword or isinstance(getattr(self.model_class, name), Parameter)
+        }
+
+    def _agents_parameters(self) -> dict[str, Parameter]:
+        agent_class = self.agent_class or NodeAgent
+        members = {name: getattr(agent_class, name) for name in declared_in(agent_class)}
+        declared = {name: each for name, each in members.items() if isinstance(each, Parameter)}
+        for name in declared:
+            if hasattr(self.model_class, name):
+                problem = f"declares {name}, which the model has already"
+                raise TypeError(f"{agent_class.__name__} {problem}")
+        return declared
 
     def _check_names(self, declared: dict[str, Parameter]) -> None:
-        bases = [
-            base for base in self.model_class.__mro__ if base.__module__.partition(".")[0] != "mesa"
-        ]
+        bases = [base for base in self._own_classes if base in self.model_class.__mro__]
         taken = {name for name in TAKEN for base in bases if name in vars(base)}
         for name in taken | declared.keys() & {*TAKEN, *_KEYWORDS}:
             raise TypeError(f"every model has its own {name}: give yours another name")
@@ -155,9 +137,8 @@ def describe(model_class: Any, agent_class: Any = None) -> Description:
     """With the model's own agent class, unless another is given."""
     agent_class = agent_class or model_class.agent_class
     stock = model_class.stock_agent
-    if agent_class is not None and not (
-        isinstance(agent_class, type) and issubclass(agent_class, stock)
-    ):
+    fits = isinstance(agent_class, type) and issubclass(agent_class, stock)
+    if agent_class is not None and not fits:
         problem = f"is not allowed: it must be a subclass of {stock.__name__}."
         raise ParameterError.bad_value("agent_class", agent_class, problem)
     return _describe(model_class, agent_class, Declaring.patches)
@@ -170,12 +151,3 @@ def _describe(model_class: Any, agent_class: Any, _patches: int) -> Description:
 
 def _owner(cls: type, name: str) -> Any:
     return next(base for base in cls.__mro__ if name in vars(base))
-
-
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names_in(constant)
-        elif isinstance(constant, str) and constant.isidentifier():
-            yield constant  # as in do("talk")

@@ -1,44 +1,94 @@
-"""The four parameters that apply an intervention, and the choice of whom it reaches."""
+"""The four parameters that choose an intervention, and its being applied at the right step."""
 
-import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from engine.streams import permutation
+from agents.base import NodeAgent
+from engine import entries
+from engine.schedule import Agents
+from models import reach
+from models.mesa_versions import PortableModel
 from models.parameters import Parameter, ParameterError, in_words, parameter, suggest
-from networks.network import Network
 
 NAMES = ("intervention", "budget", "who", "at_step")
-WAYS = ("random", "hubs", "leaves", "brokers")
-BETWEENNESS_WORK = 1_000_000  # nodes and links visited; past that, it is sampled
-FEWEST_PIVOTS = 16
 
 
-class InterventionChoices:
-    """Only a model that has interventions has these."""
+class Intervening(PortableModel):
+    """A part of `OpinionModel`. Only a model that has interventions has these parameters."""
 
     intervention = parameter(
-        "none", "What is done to some of the agents", choices=("none",), also="…"
+        "none", "What is done to some of the agents", choices=("none",), also="its interventions"
     )
     budget = parameter(0.1, "Share of the agents that the intervention reaches", low=0, high=1)
     who = parameter(
         "random",
         "Whom it reaches: anyone, the most or least listened to, or those on most shortest paths",
-        choices=WAYS,
+        choices=reach.WAYS,
         also="attribute=value, from the network's nodes",
     )
     at_step = parameter(
         0, "It is applied after this step; 0 is before the first", low=0, high=10**9
     )
 
+    _is_intervention_pending: bool
+
+    def intervene(self, name: str, agents: Iterable[NodeAgent] | NodeAgent) -> None:
+        """Apply an intervention to these agents now."""
+        known = self._description.interventions
+        if name not in known:
+            hint = suggest(name, known) or (f" Choose {in_words(known)}." if known else "")
+            problem = f"is not one of this model's.{hint}"
+            raise ParameterError.bad_value("intervention", name, problem)
+        chosen = [agents] if isinstance(agents, NodeAgent) else list(agents)
+        for agent in chosen:
+            if agent not in self.agents:
+                raise ValueError(f"{agent!r} is not one of this model's agents: see model.agent_at")
+        self._apply(name, list(dict.fromkeys(agent.index for agent in chosen)))
+
+    def open_to_intervention(self) -> np.ndarray:
+        """The places of the agents whom a budget is a share of."""
+        return np.arange(len(self.agents))
+
+    def _intervene_if_due(self) -> None:
+        if self._is_intervention_pending:
+            self._check_that_it_will_come()
+            if self.steps == self.at_step:
+                self._apply(self.intervention, reach.reached(self, self.open_to_intervention()))
+                self._is_intervention_pending = False
+
+    def _check_that_it_will_come(self) -> None:
+        problem = f"is past the end of this run, which stopped at step {self.steps:,}"
+        self.parameters.require(self.running or self.at_step <= self.steps, "at_step", problem)
+
+    def _apply(self, name: str, places: Any) -> None:
+        if len(places):
+            self._driver.call(entries.for_each(name), agents=Agents(self._population, places))
+
+    def _plan_intervention(self, values: Mapping[str, Any], earlier: Any) -> None:
+        """One of the four parameters has been assigned. A new intervention may follow an old."""
+        was_applied = earlier.intervention != "none" and not self._is_intervention_pending
+        if was_applied and ("intervention" not in values or self.intervention == "none"):
+            name = next(name for name in NAMES if name in values)
+            problem = f"cannot change: {earlier.intervention!r} has been applied already"
+            raise ParameterError(name, f"{name} {problem}")
+        self._is_intervention_pending = self.intervention != "none"
+        if not self._is_intervention_pending:
+            return
+        if self.at_step < self.steps:
+            problem = f"has passed: the run has reached step {self.steps:,}"
+            self.parameters.require("at_step" not in values, "at_step", problem)
+            now = {"at_step": self.steps}
+            self._put(**now, parameters=self.parameters.changed(now))
+        self._check_that_it_will_come()
+
 
 def parameters_for(
     titles: Mapping[str, str], declared: Mapping[str, Parameter]
 ) -> dict[str, Parameter]:
+    """The four parameters, for a model with these interventions."""
     choice = replace(declared["intervention"], choices=("none", *titles), also="")
     choice.checked(choice.default)
     only = {"intervention": tuple(titles)}
@@ -54,83 +104,9 @@ def check(parameters: Any) -> None:
     last = getattr(parameters, "max_steps", None)
     problem = f"is past the end of the run, at step {last or 0:,}"
     parameters.require(last is None or parameters.at_step <= last, "at_step", problem)
-    size = parameters.n_agents
-    problem = f"reaches nobody among {size:,} agents: it must be 0, or over {0.5 / size:.3g}"
-    parameters.require(parameters.budget == 0 or round(parameters.budget * size), "budget", problem)
-    if parameters.who not in WAYS:
+    reach.count_within(parameters.budget, parameters.n_agents)
+    if not (isinstance(parameters.who, str) and parameters.who in reach.WAYS):
         if not (isinstance(parameters.who, str) and "=" in parameters.who):
             raise parameters.not_allowed("who", parameters.who)
         if parameters.given_network is not None and parameters.at_step == 0:
-            _matching(parameters.who, parameters.given_network.attributes)
-
-
-def reached(model: Any, eligible: np.ndarray) -> np.ndarray:
-    """The places of those whom the intervention reaches. A larger budget adds to them."""
-    count, who = round(model.budget * len(eligible)), model.who
-    order = eligible[permutation(model.stream("intervention"), len(eligible))]
-    if who in ("hubs", "leaves", "brokers") and count:
-        scores = _betweenness(model) if who == "brokers" else _audiences(model.link_table)
-        order = order[np.argsort(scores[order] * (1 if who == "leaves" else -1), kind="stable")]
-    elif who not in WAYS:
-        order = order[_matching(who, model.grid.attributes)[order]]
-        if count and not len(order):
-            raise ParameterError.bad_value("who", who, "reaches nobody")
-        if len(order) < count:
-            _say_fewer(who, len(order), count)
-    return order[:count]
-
-
-def _audiences(links: Any) -> np.ndarray:
-    if not links.directed:
-        return links.ends - links.starts
-    return np.bincount(links.as_they_stand()[1], minlength=len(links.starts))
-
-
-def _betweenness(model: Any) -> np.ndarray:
-    is_as_given = model.parameters.given_network is not None and not model.link_table.edits
-    if is_as_given:
-        return _betweenness_once(model.parameters.given_network)
-    return _betweenness_of(model.grid.network())
-
-
-def _betweenness_of(network: Network) -> np.ndarray:
-    """By the number of links on a path, whatever their signs and weights."""
-    import networkx as nx
-
-    graph = nx.empty_graph(network.size, nx.DiGraph if network.directed else nx.Graph)
-    graph.add_edges_from(np.column_stack(network.links()[:2]).tolist())
-    pivots = max(BETWEENNESS_WORK // (network.size + network.n_links), FEWEST_PIVOTS)
-    scores = nx.betweenness_centrality(graph, pivots if pivots < network.size else None, seed=0)
-    return np.round(list(scores.values()), 12)  # so that equals tie, and go in random order
-
-
-_betweenness_once = lru_cache(maxsize=4)(_betweenness_of)
-
-
-def _matching(who: str, attributes: Mapping[str, list[Any]]) -> np.ndarray:
-    name, _, wanted = (part.strip() for part in who.partition("="))
-    if name not in attributes:
-        known = f" They have {in_words(map(repr, attributes))}." if attributes else ""
-        problem = f"names an attribute that the nodes lack.{suggest(name, attributes) or known}"
-        raise ParameterError.bad_value("who", who, problem)
-    texts = [None if value is None else _as_text(value) for value in attributes[name]]
-    if _as_text(wanted) not in texts:
-        some = ", ".join(
-            sorted({str(value) for value in attributes[name] if value is not None})[:8]
-        )
-        raise ParameterError.bad_value(
-            "who", who, f"reaches nobody: {name} has values such as {some}"
-        )
-    return np.array(texts, object) == _as_text(wanted)
-
-
-def _as_text(value: Any) -> str:
-    """So that 1 finds 1.0, and true finds True."""
-    text = str(value).removesuffix(".0")
-    return text.lower() if text.lower() in ("true", "false") else text
-
-
-@lru_cache(maxsize=64)
-def _say_fewer(who: str, found: int, count: int) -> None:
-    message = "Only %s agents have %s, so the intervention reaches them, and not %s."
-    logging.getLogger("models").warning(message, f"{found:,}", who, f"{count:,}")
+            reach.matching(parameters.who, parameters.given_network.attributes)

@@ -17,21 +17,17 @@ class PortableModel(mesa.Model):
     running: bool
 
     def __getattr__(self, name: str) -> Any:
-        own = vars(self)
-        if (
-            hasattr(type(self), name)
-            or name.startswith("__")
-            or "_agents_by_type" in own
-            or "seed" not in own
-        ):
+        own = self.__dict__
+        may_be_mesas = "seed" in own and "_agents_by_type" not in own
+        if not may_be_mesas or hasattr(type(self), name) or name.startswith("__"):
             return object.__getattribute__(self, name)  # which says what is wrong
         ours = dict(own)
         own["_agents_by_type"] = {}
-        own["_is_joining"] = True
+        own["_is_making_mesas_parts"] = True
         try:
             mesa.Model.__init__(self, rng=self.seed)
         finally:
-            del own["_is_joining"]
+            del own["_is_making_mesas_parts"]
             own.update(ours)
         self.set_clock(self.steps)
         return getattr(self, name)

@@ -122,9 +122,8 @@ class NetworkParameters(Parameters):
             if self._is_file and Path(value).expanduser().exists():
                 columns = self.network_columns
                 columns = tuple(columns) if isinstance(columns, list) else columns
-                return read_once(
-                    _load, value, self.directed, self.weighted, columns, self.network_part
-                )
+                options = self.directed, self.weighted, columns, self.network_part
+                return read_once(_load, value, *options)
             if hasattr(value, "is_multigraph"):
                 return networks.Network.from_graph(value, self.directed, self.weighted)
         except ValueError as error:
@@ -141,9 +140,8 @@ class NetworkParameters(Parameters):
 
     @property
     def _is_file(self) -> bool:
-        return isinstance(self.network, str | os.PathLike) and not (
-            self._is_generated or self._is_typed
-        )
+        is_text = isinstance(self.network, str | os.PathLike)
+        return is_text and not (self._is_generated or self._is_typed)
 
     @property
     def n_nodes(self) -> int:
@@ -163,9 +161,7 @@ class NetworkParameters(Parameters):
     def ruled_out(self) -> dict[str, str]:
         reasons = super().ruled_out()
         if not self._is_file:
-            reasons |= dict.fromkeys(
-                ("network_columns", "network_part"), "the network is not a file"
-            )
+            reasons["network_columns"] = reasons["network_part"] = "the network is not a file"
         is_unweighted = isinstance(self.network, networks.Network) and self.network.weights is None
         if self.weighted and (self._is_generated or self._is_typed or is_unweighted):
             reasons["weighted"] = "this network brings no weights"
@@ -184,10 +180,8 @@ class NetworkParameters(Parameters):
 
     def settle(self) -> None:
         for name, declared in self.schema.declared.items():
-            is_array = declared.by_node and isinstance(
-                getattr(self, name), list | tuple | np.ndarray
-            )
-            if is_array and not self.extra_nodes:
+            can_set_size = declared.by_node and not self.extra_nodes
+            if can_set_size and isinstance(getattr(self, name), list | tuple | np.ndarray):
                 self.size_from(getattr(self, name))
         self._settle_network()
         self._say_if_signs_are_lost()

@@ -1,4 +1,4 @@
-"""The parameters and the starting weights of the neural network that the voter and the dog share."""
+"""The parameters and starting weights of the neural network that the voter and the dog share."""
 
 from typing import Any
 

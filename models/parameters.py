@@ -9,7 +9,6 @@ import reprlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
-from numbers import Real
 from typing import Any, Literal, Self
 
 from engine.declarations import Declared
@@ -81,7 +80,7 @@ class Parameter(Declared):
 
     def checked(self, given: Any) -> Any:
         """The value to use. Text such as "0.3" and NumPy's numbers become Python's own."""
-        value = given.item() if getattr(given, "shape", None) == () else given
+        value = _as_python(given)
         if self.kind in ("integer", "number"):
             number = _as_number(value)
             if number is not None and self._is_in_range(number):
@@ -118,9 +117,8 @@ class Parameter(Declared):
             return "true or false" if self.kind == "flag" else "text"
         options = [repr(choice) for choice in self.choices]
         if self.kind in ("integer", "number"):
-            options.append(
-                ("a whole number" if self.kind == "integer" else "a number") + self._range
-            )
+            number = "a whole number" if self.kind == "integer" else "a number"
+            options.append(number + self._range)
         if not self.also:
             return in_words(options or ["anything"])
         return f"{in_words(options)}; or {self.also}" if options else self.also
@@ -134,17 +132,12 @@ class Parameter(Declared):
 
     @property
     def _range(self) -> str:
-        if self.low is None:
-            return "" if self.high is None else f" of at most {self.high:,}"
+        low, high = self.low, self.high
+        if low is None:
+            return "" if high is None else f" of at most {high:,}"
         if self.above_low:
-            return f" above {self.low:,}" + (
-                "" if self.high is None else f" and at most {self.high:,}"
-            )
-        return (
-            f" of at least {self.low:,}"
-            if self.high is None
-            else f" from {self.low:,} to {self.high:,}"
-        )
+            return f" above {low:,}" + ("" if high is None else f" and at most {high:,}")
+        return f" of at least {low:,}" if high is None else f" from {low:,} to {high:,}"
 
     def _is_in_range(self, number: float) -> bool:
         low, high = self.limits
@@ -171,10 +164,7 @@ def parameter(
         an array. Text here names the table's column, if that is not the parameter's name.
     at_setup: it cannot be assigned later. That is assumed if only `__init__` reads it.
     """
-    default, choices = (
-        getattr(default, "item", lambda: default)() if isinstance(default, Real) else default,
-        tuple(choices),
-    )
+    default, choices = _as_python(default), tuple(choices)
     conditions = {
         name: tuple(needed) if isinstance(needed, tuple | list | set) else (needed,)
         for name, needed in (only or {}).items()
@@ -209,6 +199,11 @@ def _kind(default: Any, has_choices: bool, has_limits: bool, by_node: bool) -> K
         return "number"
     kinds: dict[type, Kind] = {bool: "flag", int: "integer", float: "number", str: "text"}
     return kinds.get(type(default), "number" if has_limits and not by_node else "data")
+
+
+def _as_python(value: Any) -> Any:
+    """NumPy's numbers become Python's own."""
+    return value.item() if getattr(value, "shape", None) == () else value
 
 
 def _as_number(value: Any) -> float | None:

@@ -30,13 +30,14 @@ class Recorder(DataCollector):
     def __init__(self, model: Any, collect_every: int | None) -> None:
         super().__init__()
         self._model, self._every = model, collect_every
-        # Mesa reads these by name. Unlike a table, its batch_run needs every step() and every outcome.
+        # Mesa's batch_run reads these. Unlike a table, it needs every step() and every outcome.
         self.model_vars: dict[str, list[Any]] = {}
         self._collection_steps: list[int] = []
         self._agent_records = _AgentRecords(self)
         self._stepped: list[bool] = []  # beside _collection_steps
-        self._strides = (collect_every or 1,) * 2
-        self._room = (MOST_STEPS, MOST_STEPS)
+        # Each pair is for the model's table and the agents'.
+        self._strides = (collect_every or 1,) * 2  # k
+        self._room = (MOST_STEPS, MOST_STEPS)  # in steps
         self._known: tuple[set[str], set[str]] = set(), set()  # the model's own columns so far
 
     def next_due(self, horizon: int) -> int | None:
@@ -64,21 +65,19 @@ class Recorder(DataCollector):
             self._agent_records.add(step, snapshot, self._strides[1])
             if step == 0:
                 size, held = len(self._model.agents), sum(each.nbytes for each in snapshot.values())
-                self._room = (
-                    _within(32, MODEL_TABLE_AGENT_STEPS // size),
-                    _within(2, AGENT_TABLE_BYTES // (held or 1)),
-                )
+                model_rows = _within(32, MODEL_TABLE_AGENT_STEPS // size)
+                self._room = model_rows, _within(2, AGENT_TABLE_BYTES // (held or 1))
         if self.agenttype_reporters:
-            records = {
+            self._agenttype_records[step] = {
                 cls: list(self._record_agenttype(self._model, cls))
                 for cls in self.agenttype_reporters
             }
-            self._agenttype_records[step] = records
 
     def get_model_vars_dataframe(self) -> pd.DataFrame:
         names = [name for name in self.model_reporters if name in self.model_vars]
         # SolaraViz reads while another thread steps, so the latest row may be incomplete.
-        rows = list(zip(self._collection_steps, *map(self.model_vars.get, names), strict=False))  # type: ignore[arg-type]
+        columns = [self.model_vars[name] for name in names]
+        rows = list(zip(self._collection_steps, *columns, strict=False))
         if self._every:
             rows = [row for row in rows if row[0] % self._every == 0 or row is rows[-1]]
         return pd.DataFrame(rows, columns=["Step", *names]).set_index("Step")
@@ -91,10 +90,10 @@ class Recorder(DataCollector):
         columns: dict[str, Any] = {"node": np.tile(pd.Series(labels).to_numpy(), len(snapshots))}
         for name in [name for name in self.agent_reporters if name != "node"]:
             parts = self._agent_records.parts(name, snapshots.values())
-            is_table = any(part.ndim > 1 for part in parts)
-            columns[name] = (
-                [row for part in parts for row in part] if is_table else np.concatenate(parts)
-            )
+            if any(part.ndim > 1 for part in parts):
+                columns[name] = [row for part in parts for row in part]
+            else:
+                columns[name] = np.concatenate(parts)
         return pd.DataFrame(columns, index=index)
 
     def _strides_at(self, step: int) -> tuple[int, int]:
@@ -199,9 +198,9 @@ class _AgentRecords(Mapping[int, list[tuple[Any, ...]]]):
 def _enter(columns: Mapping[str, Any], reporters: dict[str, Any], known: set[str]) -> None:
     """List the model's new columns among the reporters. One that a user has removed stays out."""
     if not known.issuperset(columns):
-        reporters.update(
-            {name: OURS for name in columns if name not in known and name not in reporters}
-        )
+        for name in columns:
+            if name not in known:
+                reporters.setdefault(name, OURS)
         known.update(columns)
 
 

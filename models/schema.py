@@ -37,10 +37,8 @@ class Schema:
         for name, value in given.items():
             if _is_blank(value):
                 # A sweep's table has a blank where a parameter did not apply to a run.
-                if (
-                    name not in parameters.inapplicable()
-                    and self.declared[name].default is not None
-                ):
+                is_optional = self.declared[name].default is None
+                if not is_optional and name not in parameters.inapplicable():
                     raise self.declared[name].not_allowed(value)
             elif name in reasons:
                 if not leave_out:
@@ -59,11 +57,8 @@ class Schema:
     def checked(self, values: Mapping[str, Any]) -> dict[str, Any]:
         for name in values:
             if name not in self.declared:
-                hint = (
-                    suggest(name, self.declared)
-                    or f" The parameters are {', '.join(self.declared)}."
-                )
-                hint = " Give the seed as rng." if name == "seed" else hint
+                hint = " Give the seed as rng." if name == "seed" else suggest(name, self.declared)
+                hint = hint or f" The parameters are {', '.join(self.declared)}."
                 raise ParameterError(name, f"there is no parameter {name!r}.{hint}")
         return {
             name: self.declared[name].checked(value)
@@ -73,7 +68,7 @@ class Schema:
 
 
 class Parameters:
-    """Checked values, as attributes. A model's subclass reads its files and checks them together."""
+    """Checked values, as attributes. A subclass reads a model's files and checks them together."""
 
     schema: Schema
     given_names: frozenset[str]
@@ -89,7 +84,8 @@ class Parameters:
         raise AttributeError(f"to change a parameter, assign to model.{name}")
 
     def __repr__(self) -> str:
-        return f"Parameters({', '.join(f'{name}={value!r}' for name, value in self.in_effect().items())})"
+        values = (f"{name}={value!r}" for name, value in self.in_effect().items())
+        return f"Parameters({', '.join(values)})"
 
     def changed(self, values: Mapping[str, Any]) -> Self:
         """A copy with these values, each of which must apply. None puts back the default."""
@@ -160,9 +156,9 @@ class Parameters:
         """A parameter's value for each node, in node order."""
         if name not in self._by_node:
             declared, given = self.schema.declared[name], getattr(self, name)
-            self._by_node[name] = (
-                None if given is None else starting_values.by_node(declared, given, self.labels)
-            )
+            if given is not None:
+                given = starting_values.by_node(declared, given, self.labels)
+            self._by_node[name] = given
         return self._by_node[name]
 
     def node_number(self, name: str, label: Any) -> int:

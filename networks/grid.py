@@ -1,4 +1,4 @@
-"""The run's NetworkGrid. Its graph is a window on the links, so an edit to it is an edit to the run."""
+"""The run's NetworkGrid. Its graph is a window on the links, so editing it edits the run."""
 
 import math
 from collections.abc import Hashable, Iterator, MutableMapping
@@ -25,7 +25,8 @@ class Grid(NetworkGrid):
 
     def __init__(self, start: Network, links: Links, agents: Any) -> None:
         self.start, self.links, self._agents = start, links, agents
-        self.link_data: dict[tuple[int, int], dict[str, Any]] = {}
+        self.link_data: dict[tuple[int, int], dict[str, Any]] = {}  # set through the graph
+        self.last_drop: Any = None  # see `_Row.__delitem__`
 
     @cached_property
     def G(self) -> nx.Graph:
@@ -35,9 +36,8 @@ class Grid(NetworkGrid):
         graph._node = _Nodes(graph._node)
         graph._adj = _Nodes({node: _Row(self, place) for node, place in self.places.items()})
         if self.links.directed:
-            graph._pred = _Nodes(
-                {node: _Audience(self, place) for node, place in self.places.items()}
-            )
+            audiences = {node: _Audience(self, place) for node, place in self.places.items()}
+            graph._pred = _Nodes(audiences)
         return graph
 
     @cached_property
@@ -50,9 +50,8 @@ class Grid(NetworkGrid):
         if "G" not in vars(self):
             return self.start.attributes
         nodes = self.G.nodes.values()
-        names = dict.fromkeys(
-            name for data in nodes for name in data if name not in ("agent", "pos")
-        )
+        every_name = dict.fromkeys(name for data in nodes for name in data)
+        names = [name for name in every_name if name not in ("agent", "pos")]
         return {name: [data.get(name) for data in nodes] for name in names}
 
     def network(self) -> Network:
@@ -62,9 +61,8 @@ class Grid(NetworkGrid):
         if links.edits:
             listeners, others, values = links.as_they_stand()
             order = np.lexsort((others, listeners))
-            adjacency = Adjacency(
-                np.searchsorted(listeners, np.arange(start.size + 1)), others[order]
-            )
+            starts = np.searchsorted(listeners, np.arange(start.size + 1))
+            adjacency = Adjacency(starts, others[order])
             values = np.ones(len(order)) if values is None else values[order]
             if signs is not None or np.signbit(values).any():
                 signs = np.where(np.signbit(values), -1, 1).astype(np.int8)
@@ -121,17 +119,18 @@ class _Row(MutableMapping[Hashable, Any]):
 
     def __setitem__(self, label: Hashable, data: Any) -> None:
         given, ends = dict(data), self._ends(label)
-        self._grid.links.put(*ends, *_sign_and_weight(given.get("sign", 1), given.get("weight", 1)))
+        self._grid.links.put(*ends, *_sign_and_weight(given))
         _LinkData(self._grid, *ends).update(given)
 
     def __delitem__(self, label: Hashable) -> None:
         """networkx deletes a link from one end and then from the other. The first does both."""
         grid, ends = self._grid, self._ends(label)
         this_drop = frozenset(ends), grid.links.edits
-        if vars(grid).pop("_last_drop", None) != this_drop or label in self:
+        last_drop, grid.last_drop = grid.last_drop, None
+        if last_drop != this_drop or label in self:
             self[label].kept().clear()  # or KeyError
             grid.links.drop(*ends)
-            vars(grid)["_last_drop"] = frozenset(ends), grid.links.edits
+            grid.last_drop = frozenset(ends), grid.links.edits
 
     def copy(self) -> dict[Hashable, Any]:
         return dict(self)
@@ -179,9 +178,7 @@ class _LinkData(MutableMapping[str, Any]):
     def __setitem__(self, name: str, value: Any) -> None:
         if name in ("sign", "weight"):
             data = self.copy() | {name: value}
-            self._grid.links.put(
-                *self._ends, *_sign_and_weight(data.get("sign", 1), data.get("weight", 1))
-            )
+            self._grid.links.put(*self._ends, *_sign_and_weight(data))
         self.kept()[name] = value
 
     def __delitem__(self, name: str) -> None:
@@ -193,6 +190,7 @@ class _LinkData(MutableMapping[str, Any]):
         return repr(self.copy())
 
 
-def _sign_and_weight(sign: float, weight: float) -> tuple[float, float]:
+def _sign_and_weight(data: dict[str, Any]) -> tuple[float, float]:
     """As in a file, a negative weight means opponents."""
+    sign, weight = data.get("sign", 1), data.get("weight", 1)
     return (-1, -weight) if weight < 0 else (sign, weight)

@@ -74,7 +74,7 @@ def _scatter(size: int, key: int) -> np.ndarray:
 def _link_all_pairs(
     positions: np.ndarray, counts: np.ndarray, radius: float
 ) -> tuple[np.ndarray, ...]:
-    """An `Adjacency` that links each node to its count of nearest or, with no counts, within `radius`."""
+    """An `Adjacency`: each node links to its count of nearest or, with none, within `radius`."""
     size = len(positions)
     padded = (size + 63) // 64 * 64
     x, y = np.full(padded, np.inf), np.full(padded, np.inf)  # the padding is out of reach

@@ -63,6 +63,6 @@ def labels(
 
 
 def agent_types(votes: np.ndarray) -> np.ndarray:
-    """For each row of votes, the place in `TYPES` of the one with `TYPE_MAJORITY`, or of "other"."""
+    """For each row of votes, the place in `TYPES` of one with `TYPE_MAJORITY`, or of "other"."""
     decisive = votes.max(axis=1) / np.maximum(votes.sum(axis=1), 1) >= TYPE_MAJORITY
     return np.where(decisive, votes.argmax(axis=1), TYPES.index("other"))

@@ -53,7 +53,7 @@ def observe(belief: np.ndarray, likelihood: np.ndarray) -> np.ndarray:
 
 
 def pull(belief: np.ndarray, shown: np.ndarray, signed_weight: float) -> np.ndarray:
-    """One term of Eq. 4:  Aᵢⱼ (x′ⱼ − x′ᵢ). Aᵢⱼ is above 0 for an ally and below 0 for an opponent."""
+    """One term of Eq. 4:  Aᵢⱼ (x′ⱼ − x′ᵢ). Aᵢⱼ is below 0 for an opponent."""
     return signed_weight * (shown - belief)
 
 

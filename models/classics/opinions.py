@@ -1,10 +1,13 @@
 """What the classic models share: an opinion for each agent, its outcomes, and zealots."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from agents import NodeAgent, State
 from models import OpinionModel, intervenes, outcome, parameter
 from models.network_parameters import NetworkParameters
+from models.schema import Parameters
 
 CLUSTER_GAP = 0.01
 
@@ -49,7 +52,7 @@ class PlainTies(NetworkParameters):
 class ClassicModel(OpinionModel):
     """A step is as many updates as there are agents."""
 
-    parameters_class: type[NetworkParameters] = PlainTies
+    parameters_class: ClassVar[type[Parameters]] = PlainTies
     opinions = parameter(
         None, "Starting opinions; if left out, random", low=0, high=1, by_node="opinion", rare=True
     )

@@ -76,6 +76,8 @@ class EchoChamberInputs(NetworkParameters):
         reasons = super().ruled_out()
         if self.centred:
             reasons["source"] = "on a 'nearest' network the source is the centre"
+        if self.stories == 1:
+            reasons["unfollow"] = "it acts between stories, and there is only one"
         return reasons
 
     def settle(self) -> None:

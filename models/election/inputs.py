@@ -24,12 +24,10 @@ class ElectionInputs(NetworkParameters):
         """The orders in a PrefLib file, if one was given."""
         if hasattr(self.preferences, "places"):
             return self.preferences
+        if not is_file(self.preferences):
+            return None
         with reported_as("preferences"):
-            return (
-                read_once(networks.read_ballots, self.preferences)
-                if is_file(self.preferences)
-                else None
-            )
+            return read_once(networks.read_ballots, self.preferences)
 
     @cached_property
     def given_rankings(self) -> np.ndarray | None:
@@ -78,9 +76,8 @@ class ElectionInputs(NetworkParameters):
             _say_apportioned(id(self.ballots), self.n_agents, ballots)
         if self.preferences is not None:
             self.derive(n_candidates=self._candidates_given())
-            self.require(
-                3 <= self.n_candidates <= 1000, "preferences", "needs 3 to 1,000 candidates"
-            )
+            problem = "needs 3 to 1,000 candidates"
+            self.require(3 <= self.n_candidates <= 1000, "preferences", problem)
         if self.given_rankings is not None:
             rows = len(self.given_rankings)
             problem = f"has {rows:,} rows for {self.n_agents:,} voters"

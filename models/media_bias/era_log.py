@@ -1,5 +1,6 @@
 """The stable eras that have broken: the one record of a run that grows with its steps."""
 
+import math
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -11,22 +12,24 @@ MOST_NEW_ROWS = 2**16  # in one stretch of steps, besides one for each agent
 
 
 class EraLog:
-    def __init__(self) -> None:
+    """Compiled steps write to the model's `_era_rows`, and this keeps what they have written."""
+
+    def __init__(self, model: Any) -> None:
         self._pieces = [np.empty((0, 3), np.int32)]
+        _give_rows(model, 0)
 
     @contextmanager
     def with_room(self, model: Any, stop: int) -> Iterator[int]:
         """Give `model.log_era` room for all that can break up to the step that this yields."""
         size, shortest = len(model.agents), model.min_dwell + 1
         count = min(stop - model.steps, (1 + MOST_NEW_ROWS // size) * shortest)
-        rows = np.empty((size * -(-count // shortest), 3), int)
-        vars(model).update(_era_rows=rows, _eras_logged=0)
+        _give_rows(model, size * math.ceil(count / shortest))
         try:
             yield model.steps + count
         finally:
             if model._eras_logged:
-                self._pieces.append(rows[: model._eras_logged].astype(np.int32))
-            vars(model).update(_era_rows=np.empty((0, 3), int), _eras_logged=0)
+                self._pieces.append(model._era_rows[: model._eras_logged].astype(np.int32))
+            _give_rows(model, 0)
 
     def rows(self) -> np.ndarray:
         """The agent's place, the anchor's step and the length."""
@@ -51,3 +54,7 @@ class EraLog:
                 "node": nodes,
             }
         )
+
+
+def _give_rows(model: Any, count: int) -> None:
+    model._put(_era_rows=np.empty((count, 3), int), _eras_logged=0)

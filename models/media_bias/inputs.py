@@ -33,11 +33,10 @@ class MediaBiasInputs(NetworkParameters):
             return None
         with reported_as("signals"):
             given = self.signals
-            signals = (
-                read_once(networks.read_signals, given)
-                if is_file(given)
-                else np.array(given, float)
-            )
+            if is_file(given):
+                signals = read_once(networks.read_signals, given)
+            else:
+                signals = np.array(given, float)
             if signals.ndim != 1 or not len(signals):
                 raise self.not_allowed("signals", given)
             low, high = (0, 1) if self.signal_type == "coin" else (1, 6)

@@ -20,6 +20,7 @@ from rules.learning import SMALLEST_BELIEF
 LEVEL, LEEWAY = -500, 400
 SURGE = 2.0 ** (LEVEL + LEEWAY + 16)  # past this, something other than evidence has raised it
 COMEBACK = 500  # a fall and then a rise of the log-likelihood, between any two bins
+_OF_ZERO = -(2**62)  # as its exponent
 
 
 class TinyBeliefs:
@@ -41,7 +42,7 @@ class TinyBeliefs:
             yield stop
             return
         fractions, exponents = self._exact(model.values_of("belief"))
-        lifts = self._lifts(model, np.where(fractions > 0, exponents, np.iinfo(np.int64).min // 2))
+        lifts = self._lifts(model, np.where(fractions > 0, exponents, _OF_ZERO))
         model.fill("belief", np.ldexp(fractions, exponents + lifts))
         try:
             yield min(stop, model.steps + max(1, int(LEEWAY / _fastest_change(model))))
@@ -64,9 +65,8 @@ class TinyBeliefs:
         if not self._shown.size:
             return fractions, exponents.astype(np.int64)
         is_as_left = (beliefs == self._shown).all(axis=1, keepdims=True)
-        return np.where(is_as_left, self._fractions, fractions), np.where(
-            is_as_left, self._exponents, exponents
-        )
+        fractions = np.where(is_as_left, self._fractions, fractions)
+        return fractions, np.where(is_as_left, self._exponents, exponents)
 
     def _lifts(self, model: Any, exponents: np.ndarray) -> np.ndarray:
         """For each agent and bin, what takes the greatest among connected agents up to LEVEL."""
@@ -75,19 +75,18 @@ class TinyBeliefs:
             self._groups = links.edits, links.components()
         groups = self._groups[1]
         order = np.argsort(groups, kind="stable")
-        tops = np.maximum.reduceat(
-            exponents[order], np.searchsorted(groups[order], range(groups.max() + 1))
-        )
-        return np.where(tops > np.iinfo(np.int64).min // 2, np.maximum(LEVEL - tops, 0), 0)[groups]
+        firsts = np.searchsorted(groups[order], range(groups.max() + 1))
+        tops = np.maximum.reduceat(exponents[order], firsts)
+        return np.where(tops > _OF_ZERO, np.maximum(LEVEL - tops, 0), 0)[groups]
 
     def _notice_new_outlets(self, model: Any) -> None:
         """A change that was not foreseen: recover what has been cut off, by replaying the run."""
         if self.are_kept:
             return
         audience = model.values_of("follows_rival")
-        biases = [model.true_bias] * (model.signals is None) + [model.rival_bias] * bool(
-            audience.any()
-        )
+        biases = [model.true_bias] if model.signals is None else []
+        if audience.any():
+            biases.append(model.rival_bias)
         outlets = biases, audience.tobytes()
         if self._outlets not in (None, outlets):
             if model.steps * _fastest_change(model) > LEEWAY:
@@ -139,7 +138,7 @@ def _drift(model: Any) -> bool:
         table = table[:, np.linspace(0, table.shape[1] - 1, 21).astype(int)]
     blocks = np.arange(0, len(signals), 16)
     counts = {signal: np.add.reduceat(signals == signal, blocks) for signal in np.unique(signals)}
-    evidence = sum(
+    evidence: Any = sum(
         np.outer(np.log(table[signal]), np.cumsum([0, *count])) for signal, count in counts.items()
     )
     for one, other in itertools.permutations(evidence, 2):
