@@ -179,7 +179,17 @@ def _rounding(name: str) -> Callable[..., Value]:
 
 handles(np.floor)(_rounding("floor"))
 handles(np.ceil)(_rounding("ceil"))
-handles(np.rint, np.round)(_rounding("rint"))
+_rint = handles(np.rint)(_rounding("rint"))
+
+
+@handles(np.round, ("array", "round"))
+def _round(scope: Scope, a: Value, decimals: Value | None = None) -> Value | None:
+    if decimals is None:
+        return _rint(scope, a)
+    if decimals.constant not in range(23):
+        raise Refusal("rounding to these digits")
+    scale = literal(10.0**decimals.constant)
+    return array_operation(scope, "/", _rint(scope, array_operation(scope, "*", a, scale)), scale)  # type: ignore[arg-type]
 
 
 def absolute(scope: Scope, value: Value) -> Value:
@@ -330,6 +340,14 @@ def _average(scope: Scope, a: Value, *, weights: Value | None = None) -> Value:
 @handles(np.bincount)
 def _bincount(scope: Scope, x: Value, *, minlength: Value | None = None) -> Value:
     return call_function(scope, library.bincount, [_flat(scope, x), minlength or literal(0)])
+
+
+@handles(np.argsort, ("array", "argsort"))
+def _argsort(scope: Scope, a: Value, *, kind: Value | None = None) -> Value:
+    if getattr(a.kind, "ndim", 1) > 1:
+        raise Refusal("argsort of a table")
+    is_stable = literal(kind is not None and kind.constant == "stable")
+    return call_function(scope, library.sorting_places, [_flat(scope, a), is_stable])
 
 
 @handles(np.array_equal)

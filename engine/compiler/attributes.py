@@ -12,6 +12,7 @@ from engine.agent import RowAgent
 from engine.compiler.calls import HANDLERS, call_function, families, handles
 from engine.compiler.conversions import is_none, parts_of, present
 from engine.compiler.loops import collected
+from engine.compiler.operators import matching
 from engine.compiler.scope import Scope, translate
 from engine.compiler.state import read_column, write_column, write_field
 from engine.compiler.values import (
@@ -30,7 +31,7 @@ from engine.compiler.values import (
     tuple_of,
 )
 from engine.declarations import Declared
-from engine.kinds import INT, Lanes, Tuple
+from engine.kinds import INT, Lanes, Scalar, Tuple
 from engine.population import UNSET
 
 _WRITABLE = ("model", "model.link_table", "model.random", "given")
@@ -46,15 +47,13 @@ def get_attribute(scope: Scope, owner: Value, name: str) -> Value:
     world, kind = scope.program.world, owner.kind
     if name.startswith("__") and not name.endswith("__"):
         raise Refusal(f"the private name {name}")
-    if (
-        any((family, name) in HANDLERS for family in families(kind))
-        and not is_a(kind, "agent")
-        and not isinstance(kind, Super)
-    ):
+    if any((family, name) in HANDLERS for family in families(kind)):
         return replace(owner, kind=Method(name, kind), parts=None)
     match kind:
         case _ if is_a(kind, "agent"):
             return _of_agent(scope, present(scope, owner), name)
+        case Scalar("word") if name == "value":
+            return _value_of_member(scope, scope.named(present(scope, owner)))
         case Held() if not families(kind):
             return _of_object(scope, owner, name)
         case Known(thing) if not isinstance(thing, dict):
@@ -164,6 +163,16 @@ def _of_agent(scope: Scope, agent: Value, name: str) -> Value:
         scope.emit(f"require({is_set})")
         return read_column(scope, agent, attribute)
     return scope.choose(is_set, lambda: read_column(scope, agent, attribute), from_class)
+
+
+def _value_of_member(scope: Scope, word: Value) -> Value:
+    world = scope.program.world
+    classes = {type(each) for each in (*world.words, *world.population.words.values())} - {str}
+    members = [member for cls in sorted(classes, key=repr) for member in cls]
+    if not members:
+        raise Refusal("the attribute value of text")
+    entries = [(world.constant(scope, x), world.constant(scope, x.value)) for x in members]
+    return matching(scope, word, entries)
 
 
 def _of_object(scope: Scope, owner: Value, name: str) -> Value:

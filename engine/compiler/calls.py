@@ -16,6 +16,7 @@ from engine.compiler.values import (
     Everyone,
     Held,
     Known,
+    LinksOf,
     Method,
     Refusal,
     Value,
@@ -56,7 +57,7 @@ def families(kind: Any) -> tuple[str, ...]:
         return ("dict",)
     if isinstance(kind, Held):
         return ("generator",) * (kind.cls is np.random.Generator)
-    return ("list",)
+    return ("list",) * isinstance(kind, Items | Tuple | LinksOf)
 
 
 @translate.register

@@ -10,7 +10,6 @@ from engine.compiler.values import (
     Refusal,
     Value,
     dtype_name,
-    end_of,
     in_words,
     is_a,
     literal,
@@ -248,7 +247,7 @@ def kept(scope: "Scope", value: Value, until: Position | None = None) -> Value:
     """
     if not (isinstance(value.kind, Items) and value.kind.of):
         return value
-    effects = scope.effects_until(until or end_of(scope.statement))
+    effects = scope.effects_until(until)
     writes = {effect.in_place for effect in effects if effect.target in value.kind.of}
     if False not in writes:
         return value

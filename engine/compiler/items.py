@@ -1,6 +1,7 @@
 """Indexing and slicing, and the edits that a sequence allows."""
 
 import ast
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from engine.compiler.conversions import (
     whole,
 )
 from engine.compiler.loops import as_items, item_kind, make_room, shortened, walk
-from engine.compiler.operators import equal
+from engine.compiler.operators import matching
 from engine.compiler.scope import Effect, Scope, translate
 from engine.compiler.state import note_write
 from engine.compiler.values import (
@@ -159,17 +160,19 @@ def _look_up(scope: Scope, table: Value, key: Value, default: Value | None = Non
         return entries[list(table.kind.thing).index(key.constant)][1]
     if not entries:
         raise Refusal("an empty dict")
+    return matching(scope, key, entries, default)
 
-    def search(place: int) -> Value:
-        if place == len(entries):
-            return default  # type: ignore[return-value]
-        known, value = entries[place]
-        if place + 1 == len(entries) and default is None:
-            scope.emit(f"require({equal(scope, key, known)})")
-            return value
-        return scope.choose(equal(scope, key, known), lambda: value, lambda: search(place + 1))
 
-    return search(0)
+def _view(part: Callable[[Value, Value], Value]) -> Callable[..., Value]:
+    def handler(scope: Scope, table: Value) -> Value:
+        return tuple_of([part(*each) for each in scope.program.world.entries(scope, table.kind.thing)])
+
+    return handler
+
+
+handles(("dict", "keys"))(_view(lambda key, _value: key))
+handles(("dict", "values"))(_view(lambda _key, value: value))
+handles(("dict", "items"))(_view(lambda key, value: tuple_of([key, value])))
 
 
 # Edits

@@ -50,6 +50,22 @@ def sign(number: float) -> float:
     return 1 if number > 0 else -1 if number < 0 else number * 0 + 0
 
 
+def rounded(number: float, scale: float, error: float) -> float:
+    """`error` is what number × scale lost, and so settles what looks like a tie."""
+    scaled = number * scale
+    assert abs(scaled) < 2**51
+    whole = float(np.rint(scaled))
+    if abs(scaled - whole) == 0.5 and error:
+        whole = math.copysign(scaled + math.copysign(0.5, error), number)
+    return whole / scale
+
+
+def is_close(a: float, b: float, rel_tol: float = 1e-9, abs_tol: float = 0.0) -> bool:
+    assert rel_tol >= 0 and abs_tol >= 0
+    gap = abs(a - b)
+    return a == b or (gap < math.inf and gap <= max(rel_tol * max(abs(a), abs(b)), abs_tol))
+
+
 def add_with_error(total: float, error: float, number: float) -> tuple[float, float]:
     """One step of Neumaier's compensated sum, which is Python's own from 3.12 on."""
     added = total + number
@@ -227,6 +243,12 @@ def differences(values: Any) -> Any:
 
 def ascending(values: Any) -> Any:
     return np.array(in_order(values, values, False))
+
+
+def sorting_places(values: Any, is_stable: bool) -> Any:
+    order = stable_order(values, False)
+    assert is_stable or all(values[order[i - 1]] < values[order[i]] for i in range(1, len(order)))
+    return np.array(order)
 
 
 def median(values: Any) -> float:

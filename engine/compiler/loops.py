@@ -14,6 +14,7 @@ from engine.compiler.scope import Scope, assign
 from engine.compiler.values import (
     Deferred,
     Everyone,
+    Known,
     LinksOf,
     Refusal,
     Value,
@@ -36,6 +37,7 @@ class Loop:
     node: Any
     breaks: list[Any] = field(default_factory=list)  # what reaches each `break`
     continues: list[Any] = field(default_factory=list)
+    has_ended: str = ""  # the flag that a `break` clears, for an `else`
     keeps_memory: bool = False  # a turn's scratch memory is still needed after it
 
 
@@ -85,6 +87,9 @@ def walk(scope: Scope, value: Value, is_brief: bool = False) -> Walk:
             return _walk_range(scope, *parts_of(scope, scope.pinned(value)))
         case Tuple():
             return walk(scope, listed(scope, parts_of(scope, value), "tuple"))
+        case Known(dict() as table):
+            keys = [key for key, _ in scope.program.world.entries(scope, table)]
+            return walk(scope, tuple_of(keys))
         case Items() | Lanes():
             items = in_memory(scope, value if is_brief else kept(scope, value))
             items = scope.named(items) if is_brief else scope.pinned(items)

@@ -137,6 +137,21 @@ def equal(scope: Scope, one: Value, other: Value) -> Value:
     raise Refusal(f"comparing {in_words(one.kind)} with {in_words(other.kind)}")
 
 
+def matching(
+    scope: Scope, key: Value, entries: list[tuple[Value, Value]], default: Value | None = None
+) -> Value:
+    """The value of the entry with this key. With no default, there must be one."""
+    if not entries:
+        return default  # type: ignore[return-value]
+    (known, value), *rest = entries
+    if not rest and default is None:
+        scope.emit(f"require({equal(scope, key, known)})")
+        return value
+    return scope.choose(
+        equal(scope, key, known), lambda: value, lambda: matching(scope, key, rest, default)
+    )
+
+
 def identical(scope: Scope, one: Value, other: Value) -> Value:
     if NONE in (one.kind, other.kind):
         return is_none(other if one.kind == NONE else one)

@@ -9,7 +9,7 @@ from inspect import Parameter, Signature
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import njit, types
 from numba.core import cgutils
 from numba.core.typing.templates import (
     AbstractTemplate,
@@ -412,3 +412,8 @@ def generator(context: Any, builder: Any, _signature: Any, parts: Any) -> Any:
         setattr(bits, name, part)
     whole.bit_generator = bits._getvalue()
     return whole._getvalue()
+
+
+# Numba's own versions of these two count references, which generated code is not allowed to.
+draw_integers = njit(_nrt=True)(lambda rng, low, high: rng.integers(low, high))
+draw_poisson = njit(_nrt=True)(lambda rng, lam: rng.poisson(lam))

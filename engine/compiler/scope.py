@@ -33,13 +33,21 @@ class Effect(NamedTuple):
     is_own: bool = False  # to the agent whose turn it is
 
 
+class Timed(NamedTuple):
+    effect: Effect
+    statement: Position
+    is_last_act: bool  # its statement reads nothing after it
+    latest: Position  # the end of the statement, or of the outermost loop around it
+    loop: Position | None  # the start of that loop
+
+
 @dataclass
 class Facts:
     """What earlier passes over a function have found, which later lines need to know first."""
 
     webs: dict[Any, Web] = field(default_factory=dict)
     loop_ends: dict[Position, dict[str, frozenset[Any]]] = field(default_factory=dict)
-    effects: set[tuple[Effect, Position, Position]] = field(default_factory=set)
+    effects: set[Timed] = field(default_factory=set)
     returns: Any = None
     is_trusted: bool = False
 
@@ -243,11 +251,24 @@ class Scope:
     def affect(self, effect: Effect, is_last_act: bool = False) -> None:
         """`is_last_act` says that the statement reads nothing after this."""
         self.effects.append(effect)
-        node = self.loops[0].node if self.loops else self.statement
-        start = end_of(node) if is_last_act and not self.loops else start_of(node)
-        self.program.learn_member(self.facts.effects, (effect, start, end_of(node)))
+        statement, loop = self.statement, self.loops[0].node if self.loops else None
+        is_last_act &= not any(each.node is statement for each in self.loops)
+        timed = Timed(
+            effect, start_of(statement), is_last_act, end_of(loop or statement), loop and start_of(loop)
+        )
+        self.program.learn_member(self.facts.effects, timed)
 
-    def effects_until(self, end: Position) -> list[Effect]:
-        """Those that may come between the start of this statement and `end`."""
+    def effects_until(self, end: Position | None) -> list[Effect]:
+        """Those that may come from the start of this statement to `end`, or else to its own end."""
         start = start_of(self.statement)
-        return [each for each, first, last in self.facts.effects if first < end and last > start]
+
+        def comes(each: Timed) -> bool:
+            if end is None and each.statement == start:
+                return not each.is_last_act
+            if end is None:  # only a `for` goes on using its value, while its body runs
+                is_inside = start < each.statement < end_of(self.statement)
+                return is_inside and isinstance(self.statement, ast.For)
+            first = each.loop or (each.latest if each.is_last_act else each.statement)
+            return first < end and each.latest > start
+
+        return [each.effect for each in self.facts.effects if comes(each)]

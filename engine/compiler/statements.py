@@ -1,7 +1,9 @@
 """Assignments, branches, loops and the ways out of them."""
 
 import ast
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from engine.compiler.attributes import get_attribute, set_attribute
 from engine.compiler.conversions import convert, negated, parts_of
@@ -16,7 +18,7 @@ from engine.compiler.items import (
     widen_list,
 )
 from engine.compiler.loops import looping, turns, walk
-from engine.compiler.operators import SYMBOLS
+from engine.compiler.operators import SYMBOLS, equal, identical
 from engine.compiler.scope import Scope, assign, translate
 from engine.compiler.values import (
     Deferred,
@@ -134,28 +136,67 @@ def _if(node: ast.If, scope: Scope) -> None:
     if test.is_constant:
         scope.block(node.body if test.constant else node.orelse)
         return
-    (yes, _), (no, _) = scope.either(
-        lambda: scope.block(node.body), lambda: scope.block(node.orelse)
-    )
-    scope.nest(f"if {test}:", yes)
-    if no:
-        scope.nest("else:", no)
+    _branch(scope, test, lambda: scope.block(node.body), lambda: scope.block(node.orelse))
+
+
+def _branch(scope: Scope, test: Value, yes: Callable[[], Any], no: Callable[[], Any]) -> None:
+    (yes_lines, _), (no_lines, _) = scope.either(yes, no)
+    scope.nest(f"if {test}:", yes_lines)
+    if no_lines:
+        scope.nest("else:", no_lines)
+
+
+@translate.register
+def _match(node: ast.Match, scope: Scope) -> None:
+    subject = scope.pinned(scope.value(node.subject))
+
+    def try_case(place: int) -> None:
+        if place < len(node.cases):
+            case, test = node.cases[place], Value("False", BOOL)
+            with scope.going_on():
+                test = _fits(scope, subject, case.pattern)
+                if guard := case.guard:
+                    test = scope.choose(test, lambda: scope.test(guard), lambda: literal(False))
+            if test.constant is True:
+                scope.block(case.body)
+            else:
+                _branch(scope, test, lambda: scope.block(case.body), lambda: try_case(place + 1))
+
+    try_case(0)
+
+
+def _fits(scope: Scope, subject: Value, pattern: ast.pattern) -> Value:
+    match pattern:
+        case ast.MatchValue(value):
+            return equal(scope, subject, scope.value(value))
+        case ast.MatchSingleton(value):
+            return identical(scope, subject, literal(value))
+        case ast.MatchOr(patterns):
+            tests = (_fits(scope, subject, each).code for each in patterns)
+            return Value(f"({' or '.join(tests)})", BOOL)
+        case ast.MatchAs(None, None):
+            return literal(True)
+    raise Refusal(f"the pattern `{ast.unparse(pattern)[:40]}`")
 
 
 @translate.register
 def _for(node: ast.For, scope: Scope) -> None:
     source = scope.value(node.iter)
-    if node.orelse or isinstance(source.kind, Deferred):
-        raise Refusal("`else` after a loop" if node.orelse else "a loop over a generator")
-    with turns(scope, node, walk(scope, source)) as (_, item):
+    if isinstance(source.kind, Deferred):
+        raise Refusal("a loop over a generator")
+    has_ended = scope.temporary(True, "ended") if node.orelse else ""
+    with turns(scope, node, walk(scope, source)) as (loop, item):
+        loop.has_ended = has_ended
         assign(node.target, scope, item)
         scope.block(node.body)
+    if node.orelse:
+        _branch(scope, Value(has_ended, BOOL), lambda: scope.block(node.orelse), lambda: None)
 
 
 @translate.register
 def _while(node: ast.While, scope: Scope) -> None:
     if node.orelse:
-        raise Refusal("`else` after a loop")
+        raise Refusal("`else` after `while`")
     with looping(scope, node, "while True:", can_end=False) as loop:
         scope.emit("tick(w, 1)")
         scope.long_loops += 1
@@ -174,6 +215,8 @@ def _while(node: ast.While, scope: Scope) -> None:
 def _jump(node: ast.Break | ast.Continue, scope: Scope) -> None:
     loop, is_break = scope.loops[-1], isinstance(node, ast.Break)
     (loop.breaks if is_break else loop.continues).append(scope.variables.reaching)
+    if is_break and loop.has_ended:
+        scope.emit(f"{loop.has_ended} = False")
     scope.emit("break" if is_break else "continue")
     scope.variables.reaching = None
 

@@ -78,9 +78,26 @@ def _to_whole(rounding: str) -> Callable[..., Value]:
 
 
 handles(int, math.trunc)(_to_whole(""))
-handles(round)(_to_whole("rint"))
 handles(math.floor)(_to_whole("floor"))
 handles(math.ceil)(_to_whole("ceil"))
+
+
+@handles(round)
+def _round(scope: Scope, x: Value, ndigits: Value | None = None) -> Value:
+    if ndigits is None:
+        return _to_whole("rint")(scope, x)
+    if not (is_a(x.kind, "float") and ndigits.constant in range(23)):
+        raise Refusal("rounding to these digits")
+    if x.kind.numpy:
+        return call_function(scope, np.round, [x, ndigits])
+    x, scale = scope.named(number(scope, x)), literal(10.0**ndigits.constant)
+    error = Value(f'libm("llvm.fma.f64", ({x}, {scale}, -({x} * {scale})))', FLOAT)
+    return call_function(scope, library.rounded, [x, scale, error])
+
+
+@handles(math.isclose)
+def _isclose(scope: Scope, a: Value, b: Value, **tolerances: Value) -> Value:
+    return call_function(scope, library.is_close, [real(scope, a), real(scope, b)], tolerances)
 
 
 @handles(pow)
@@ -216,14 +233,15 @@ handles(all)(_search(False))
 @handles(sum)
 def _sum(scope: Scope, iterable: Value, start: Value | None = None) -> Value:
     start = scope.pinned(number(scope, start or literal(0)))
+    if getattr(iterable.kind, "item", ...) is None:  # a list that is empty, as far as is known yet
+        return start
     total, error = scope.fresh_name("sum"), scope.fresh_name("error")
     with scope.apart() as lines, each(scope, iterable) as item:
         if is_array(item.kind):
             lanes = getattr(item.kind, "count", 0) or item.kind.lanes * (item.kind.ndim == 1)
-            if not lanes:
-                raise Refusal("the built-in sum of arrays")
-            kind: Any = Lanes(lanes)
-            scope.emit(f"{total} = {array_operation(scope, '+', Value(total, kind), item)}")
+            kind: Any = Lanes(lanes) if lanes else _add_array(scope, total, start, item)
+            if lanes:
+                scope.emit(f"{total} = {array_operation(scope, '+', Value(total, kind), item)}")
             is_compensated = False
         else:
             item = number(scope, item)
@@ -238,6 +256,10 @@ def _sum(scope: Scope, iterable: Value, start: Value | None = None) -> Value:
                 scope.emit(f"{total} += int64({item})")  # a count cannot overflow
             else:
                 scope.emit(f"{total} = {scalar_operation(scope, '+', Value(total, kind), item)}")
+    if isinstance(kind, Items):  # the sum of no arrays is a number, which only Python can give
+        opening = f"{total}, {total}_is_set = {scope.program.blank(kind)}, False"
+        scope.lines += [opening, *lines, f"require({total}_is_set)"]
+        return Value(total, kind, fresh=True)
     if isinstance(kind, Lanes):
         first = in_lanes(
             scope,
@@ -250,6 +272,16 @@ def _sum(scope: Scope, iterable: Value, start: Value | None = None) -> Value:
     if is_compensated:
         scope.nest(f"if {error} != 0 and math.isfinite({error}):", [f"{total} += {error}"])
     return Value(total, kind, fresh=True)
+
+
+def _add_array(scope: Scope, total: str, start: Value, item: Value) -> Items:
+    item = scope.named(item)
+    with scope.under(f"if not {total}_is_set:"):
+        first = array_operation(scope, "+", start, item)
+        scope.emit(f"{total}, {total}_is_set = {first}, True")
+    with scope.under("else:"):
+        scope.emit(f"{total} = {array_operation(scope, '+', Value(total, first.kind), item)}")
+    return first.kind
 
 
 def _extreme(symbol: str) -> Callable[..., Value]:
@@ -333,9 +365,9 @@ def _draw(scope: Scope, rng: Value, method: str, numbers: list[Value], kind: Sca
     name = scope.program.world.fields[rng.kind.path].name
     parts = ", ".join(f"w.{name}_{part}" for part in range(len(GENERATOR_PARTS)))
     scope.affect(Effect("generator", False))
-    return Value(
-        scope.temporary(f"generator(({parts})).{method}({', '.join(map(str, numbers))})"), kind
-    )
+    source, given = f"generator(({parts}))", ", ".join(map(str, numbers))
+    code = f"draw_{method}({source}, {given})" if kind.name == "int" else f"{source}.{method}({given})"
+    return Value(scope.temporary(code), kind)
 
 
 def _distribution(method: str, defaults: dict[str, Any], valid: str, kind: Scalar) -> Any:
