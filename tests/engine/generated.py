@@ -21,7 +21,7 @@ FORMS = {
     "I": """{A}.n; {A}.index; self.model.count; 3; -2; self.model.steps; self.random.randint(0, 4) ||
         ({I} + {I}); ({I} - {B}); ({I} * {I} % 17); ({I} // 3); ({I} % -5); len({L}); round(math.tanh({F}) * 5)
         sum({B@} for @ in {L}); ({I} if {B} else {I}); ({I} and {I}); abs({I}); max({I}, {I}); self.bump()""",
-    "B": """{A}.flag; {A}.state == "a"; {A}.friend is None; self.random.random() < 0.5 ||
+    "B": """{A}.flag; ({A}.state == "a"); ({A}.friend is None); (self.random.random() < 0.5) ||
         ({F} < {F}); ({I} == {I}); (0 <= {I} < {F}); (not {B}); ({B} and {B}); ({B} or {B}); ({A} is {A})
         any({B@} for @ in {L}); all([{B@} for @ in {L}]); ({A} in {L}); {A}.is_linked({A}); bool({L})""",
     "A": """self; self; (self.friend or self); self.random.choice(self.model.agents) ||
@@ -99,7 +99,7 @@ class Writer:
                 self.names["A"] += [name] * ("@" in piece)
                 text += self.expression(piece[0], depth)
                 self.names["A"] = [each for each in self.names["A"] if each != name]
-        return f"({text})" if " == " in text and "=" not in form.replace("==", "") else text
+        return text
 
     def block(self, count, depth, in_loop=False):
         outer = {kind: list(names) for kind, names in self.names.items()}

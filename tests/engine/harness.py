@@ -67,16 +67,20 @@ def town(text, **options):
     return load(text).Town(**{"network": GRAPH, "rng": 1} | options)
 
 
-def agree(text, *, steps=3, seed=1, compiled=True, close=False):
+def agree(text, *, steps=3, seed=1, compiled=True, close=False, may_raise=False):
     """Returns the model that ran compiled. With `compiled=True`, a replay in Python fails too."""
     plain = load(text, plain=True).Town(GRAPH, seed)
-    plain.run(steps)
+    raised = _error_in(plain, steps)
+    assert may_raise or not raised
+    if raised:  # the engine undoes the step that failed
+        good_steps, plain = plain.steps - 1, load(text, plain=True).Town(GRAPH, seed)
+        plain.run(good_steps)
     names = [name for name in vars(plain) if name not in _NOT_COMPARED]
     attributes = {name for agent in plain.agents for name in vars(agent)} - _NOT_COMPARED
     wanted = state_of(plain, names, attributes)
     for choice in False, compiled:
         model = town(text, rng=seed, compiled=choice)
-        model.run(steps)
+        assert _error_in(model, steps) == raised
         found = state_of(model, names, attributes)
         wrong = {
             key: (found[key], value)
@@ -85,6 +89,14 @@ def agree(text, *, steps=3, seed=1, compiled=True, close=False):
         }
         assert not wrong, f"with compiled={choice}, (found, wanted): {wrong}"
     return model
+
+
+def _error_in(model, steps):
+    try:
+        model.run(steps)
+    except (ArithmeticError, AttributeError, LookupError, ValueError, NameError) as error:
+        return type(error)
+    return None
 
 
 _NOT_COMPARED = {"acting", "overwritten", "agents", "random", "rng", "model", "_links"}
