@@ -10,8 +10,8 @@
 </template>
 
 <script>
-const FIRST_RETRY_MS = 2000;
-const LAST_RETRY_MS = 16000;
+const LATE_MS = 2000;
+const LONGEST_WAIT_MS = 30000; // before a request is sent again
 const RECONNECT_MS = 4000;
 
 module.exports = {
@@ -47,25 +47,24 @@ module.exports = {
         const request = { number: ++this.number, version: this.version, action, details, brief };
         return new Promise((resolve) => {
           this.open = { request, buffers, resolve };
+          this.lateness = setTimeout(() => (this.late = true), LATE_MS);
           this.transmit();
         });
       };
       this.waiting++;
       return (this.queue = this.queue.then(exchange, exchange).finally(() => this.waiting--));
     },
-    transmit(patience = FIRST_RETRY_MS) {
+    // A file may simply be slow to send, and copies of it would make that worse.
+    transmit(wait = this.open.buffers ? LONGEST_WAIT_MS : LATE_MS) {
       clearTimeout(this.retry);
       if (!this.connected) return;
       this.send(this.open.request, this.open.buffers);
-      this.retry = setTimeout(() => {
-        this.late = true;
-        this.transmit(Math.min(2 * patience, LAST_RETRY_MS));
-      }, patience);
+      this.retry = setTimeout(() => this.transmit(Math.min(2 * wait, LONGEST_WAIT_MS)), wait);
     },
     receive(reply) {
       if (reply.number !== this.open?.request.number) return;
       const { resolve } = this.open;
-      clearTimeout(this.retry);
+      [this.retry, this.lateness].forEach(clearTimeout);
       Object.assign(this, { open: null, late: false, warm: reply.warm, version: reply.version ?? this.version });
       this.$emit("reply", reply);
       resolve(reply);
