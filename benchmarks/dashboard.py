@@ -91,9 +91,8 @@ def play_and_pause(shown: Any, play: Any, pause: Any) -> tuple[float, str]:
 
 
 def step_in_a_full_class(browser: Any, address: str) -> list[float]:
-    """Every tab has the default model."""
-    room = browser.new_context(viewport=WINDOW)
-    students = [Student(room.new_page(), address).open() for _ in range(TABS)]
+    """Every tab has the default model, and a window of its own: one behind another hardly plays."""
+    students = [Student(browser.new_page(viewport=WINDOW), address).open() for _ in range(TABS)]
     for student in students[:PLAYING]:
         student.button("Play").dispatch_event("click")
     waits = [
@@ -102,7 +101,8 @@ def step_in_a_full_class(browser: Any, address: str) -> list[float]:
     ]
     if not all(student.step for student in students[:PLAYING]):
         raise RuntimeError("a tab that should have been playing took no step")
-    room.close()
+    for student in students:
+        student.page.close()
     return waits
 
 

@@ -9,18 +9,20 @@ def centre_of(student, label):
 
 
 def test_stepping_playing_pausing_and_resetting_one_tab_of_two(new_student):
-    student, other = new_student("model=media-bias&n_agents=1000"), new_student()
+    other, student = new_student(), new_student("n_agents=1000")  # only the front tab plays
     student.press("Step")
     assert student.step == 1
     student.button("Play").click()
     student.wait_for_step(20)
     student.press("Pause")
     paused_at = student.step
-    other.press("Step")
     student.press("Step")
-    assert (student.step, other.step) == (paused_at + 1, 1)
+    assert student.step == paused_at + 1
+    other.page.bring_to_front()
+    other.press("Step")
+    student.page.bring_to_front()
     student.press("Reset")
-    assert student.step == 0
+    assert (student.step, other.step) == (0, 1)
 
 
 def test_every_panel_of_every_model_draws(new_student):
