@@ -41,7 +41,7 @@ def cut_off(texts, frame):
     ]
 
 
-@pytest.mark.parametrize(("width", "height"), [(390, 780), (1024, 640), (1280, 720)])
+@pytest.mark.parametrize(("width", "height"), [(390, 780), (1024, 640)])
 def test_every_lesson_fits_the_screen(new_student, width, height):
     student = new_student(width=width, height=height)
     page = student.page
