@@ -165,7 +165,9 @@ def _look_up(scope: Scope, table: Value, key: Value, default: Value | None = Non
 
 def _view(part: Callable[[Value, Value], Value]) -> Callable[..., Value]:
     def handler(scope: Scope, table: Value) -> Value:
-        return tuple_of([part(*each) for each in scope.program.world.entries(scope, table.kind.thing)])
+        return tuple_of(
+            [part(*each) for each in scope.program.world.entries(scope, table.kind.thing)]
+        )
 
     return handler
 

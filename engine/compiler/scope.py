@@ -254,7 +254,11 @@ class Scope:
         statement, loop = self.statement, self.loops[0].node if self.loops else None
         is_last_act &= not any(each.node is statement for each in self.loops)
         timed = Timed(
-            effect, start_of(statement), is_last_act, end_of(loop or statement), loop and start_of(loop)
+            effect,
+            start_of(statement),
+            is_last_act,
+            end_of(loop or statement),
+            loop and start_of(loop),
         )
         self.program.learn_member(self.facts.effects, timed)
 

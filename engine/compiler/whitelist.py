@@ -366,7 +366,9 @@ def _draw(scope: Scope, rng: Value, method: str, numbers: list[Value], kind: Sca
     parts = ", ".join(f"w.{name}_{part}" for part in range(len(GENERATOR_PARTS)))
     scope.affect(Effect("generator", False))
     source, given = f"generator(({parts}))", ", ".join(map(str, numbers))
-    code = f"draw_{method}({source}, {given})" if kind.name == "int" else f"{source}.{method}({given})"
+    code = (
+        f"draw_{method}({source}, {given})" if kind.name == "int" else f"{source}.{method}({given})"
+    )
     return Value(scope.temporary(code), kind)
 
 

@@ -59,7 +59,10 @@ def load(text, plain=False):
         names |= {"NodeAgent": PlainAgent, "OpinionModel": PlainModel}
     else:
         names |= {"NodeAgent": NodeAgent, "OpinionModel": OpinionModel}
-    exec(compile(text, filename, "exec"), names := names | {"outcome": outcome, "parameter": parameter})
+    exec(
+        compile(text, filename, "exec"),
+        names := names | {"outcome": outcome, "parameter": parameter},
+    )
     return SimpleNamespace(**names, globals=names)
 
 
