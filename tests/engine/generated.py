@@ -73,7 +73,7 @@ class Writer:
         self.how = self.random.choice(["do", "shuffle_do", "do_together"])
         # A plain object cannot tell when its array is edited, and so could not hold an edit back.
         extras = [RELINKS, FAULTS, *[EDITS] * (self.how != "do_together")]
-        self.acts = _options(ACTS)
+        self.acts, self.takes_risks = _options(ACTS), False
         for extra in extras:
             self.acts += _options(extra) * (self.random.random() < 0.4)
 
@@ -129,10 +129,14 @@ class Writer:
         if draw < 0.58:
             way_out = self.random.choice(["break", "continue"]) if in_loop else "return"
             return [self.filled("if {B} and {B}:", 1), f"    {way_out}"]
-        return [self.filled(self.random.choice(self.acts), 2)]
+        act = self.random.choice(self.acts)
+        self.takes_risks |= act in _options(FAULTS)
+        return [self.filled(act, 2)]
 
 
 def generated(seed):
+    """The program's text, and whether it has a line that may go wrong."""
     writer = Writer(seed)
     act = "\n".join(writer.block(6, 2))
-    return program(START, act, f'self.agents.{writer.how}("act")', PREPARE, agent=HELPERS)
+    text = program(START, act, f'self.agents.{writer.how}("act")', PREPARE, agent=HELPERS)
+    return text, writer.takes_risks
