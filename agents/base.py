@@ -22,11 +22,6 @@ class NodeAgent(RowAgent):
     def node(self) -> Hashable:
         return self.model.node_labels[self.index]
 
-    @property
-    def pos(self) -> Hashable:
-        """Where Mesa's grid has the agent."""
-        return self.node
-
     @classmethod
     def recorded_names(cls, population: Population) -> list[str]:
         owner = next(base for base in cls.__mro__ if "recorded" in vars(base))

@@ -23,6 +23,11 @@ class RowAgent(Member, mesa.Agent, metaclass=Declaring):
             raise TypeError("a model makes its own agents, one for each node: set its agent_class")
 
     @property
+    def pos(self) -> Any:
+        """Where Mesa's grid has the agent: its node's label."""
+        return self.model.node_labels[self.index]
+
+    @property
     def neighbors(self) -> list[Any]:
         """Those whom the agent listens to: in node order, with new ones last."""
         return self._population.neighbors(self.index)
@@ -79,4 +84,4 @@ class RowAgent(Member, mesa.Agent, metaclass=Declaring):
         return self._population.state_of(self)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        self.__dict__.update(state)

@@ -21,7 +21,7 @@ class Column:
     ) -> None:
         self.kind, self.data, self.assigned = kind, data, assigned
         self.signature = kind, assigned is not None
-        self.plain = None  # the one Python type that goes in and comes out as it is, if any
+        self.plain: Any = None  # the one Python type that goes in and comes out as it is, if any
         self._slots: tuple[int, ...] = ()
         if type(kind) is Scalar and not kind.optional:
             self.plain = _PLAIN.get(kind.name)

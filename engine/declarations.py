@@ -1,7 +1,6 @@
 """Attributes that an agent class declares, so that their values are checked."""
 
 import copy
-import uuid
 from abc import ABCMeta
 from collections.abc import Callable
 from typing import Any, Self
@@ -66,8 +65,8 @@ class State(Declared):
         )
         self.item: Scalar = wider(AGENT, NONE) if item == NONE else item
         self.kind = Items(self.item, ndim=len(shape)) if shape else self.item
-        self.dtype = np.int8 if small else getattr(np, DTYPES[self.item.name])
-        self.serial = ""  # tells one override from another, in any process
+        self.dtype: Any = np.int8 if small else getattr(np, DTYPES[self.item.name])
+        self.serial = ""  # tells one override from another, in any process: its value
 
     @property
     def overridden(self) -> bool:
@@ -75,7 +74,7 @@ class State(Declared):
 
     def starting_at(self, value: Any) -> Self:
         state = copy.copy(self)
-        state.start, state.serial = value, uuid.uuid4().hex
+        state.start, state.serial = value, repr(value)
         return state
 
     def checked(self, agent: Any, value: Any, shape: tuple[int, ...]) -> Any:
@@ -99,7 +98,7 @@ class State(Declared):
         raise ValueError(f"it must be {_IN_WORDS[wanted.name]}" + " within ±127" * self.small)
 
     def _array(self, value: Any, shape: tuple[int, ...]) -> np.ndarray:
-        array = np.array(value, _NUMBERS[self.item.name])
+        array: np.ndarray = np.array(value, _NUMBERS[self.item.name])
         if array.shape != shape or (self.item != FLOAT and (array != value).any()):
             sizes = " × ".join(map(str, shape))
             raise ValueError(f"it must have {sizes} entries, each {_IN_WORDS[self.item.name]}")

@@ -20,7 +20,7 @@ from engine import entries
 from engine.agent import RowAgent
 from engine.checkpoint import Checkpoint
 from engine.columns import Column
-from engine.compiler.primitives import SCRATCH, Fault, Request
+from engine.compiler.machine.intrinsics import SCRATCH, Fault, Request
 from engine.compiler.program import Program
 from engine.compiler.values import Refusal
 from engine.kernel import Kernel, Memory
@@ -56,7 +56,7 @@ class Driver:
         if self.compiled is False:
             return "compiled=False was given"
         refusal = self.step_kernel().refusal
-        return self._problem or (refusal and str(refusal))
+        return self._problem or (str(refusal) if refusal else None)
 
     def runs_only(self, digests: frozenset[str]) -> bool:
         """Whether the step is compiled, and reaches no function but those with these digests."""
@@ -122,6 +122,9 @@ class Driver:
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_memory": None}
 
+    def _known(self) -> dict[Any, Any]:
+        return _known_for((type(self.model), self.population.agent_class))
+
     def _roots(self, **given: Any) -> SimpleNamespace:
         return SimpleNamespace(model=self.model, given=SimpleNamespace(**given), shapes={})
 
@@ -129,12 +132,12 @@ class Driver:
         """The translation that applies now, and the values that it is to be given."""
         population = self.population
         population.settle()
-        versions = _known(type(self.model), population.agent_class).setdefault(entry, [])
+        versions = self._known().setdefault(entry, [])
         for kernel in versions:
             if values := kernel.guards.read(roots, population):
                 return kernel, values
         roots.constants = SimpleNamespace()
-        trusted = getattr(self.model, "shipped_code", frozenset())
+        trusted: frozenset[str] = getattr(self.model, "shipped_code", frozenset())
         kernel = Kernel(Program(entry, population, roots, trusted))
         if (values := kernel.guards.read(roots, population)) is None:
             kernel.refusal = Refusal(
@@ -145,7 +148,7 @@ class Driver:
         return kernel, values
 
     def _compilable(self, names: tuple[str, ...]) -> tuple[str, ...]:
-        known = _known(type(self.model), self.population.agent_class)
+        known = self._known()
         if names not in known:
             kernels = (self._find(entries.measures((name,)), self._roots())[0] for name in names)
             known[names] = tuple(
@@ -195,13 +198,13 @@ class Driver:
             attrgetter(name)(roots)()
             return True
         # A new array attribute, whose shape the first assignment has shown.
-        shape = memory.notes("note_shape", 3)
-        shape, column = tuple(shape[: [*shape, -1].index(-1)]), self.population.columns.get(name)
-        if name in roots.shapes or (what == "column" and column.assigned.any()):  # type: ignore[union-attr]
+        shape = tuple(length for length in memory.notes("note_shape", 3) if length >= 0)
+        column: Any = self.population.columns.get(name)
+        if name in roots.shapes or (what == "column" and column.assigned.any()):
             return False
         roots.shapes[name] = shape
         if what == "column":
-            self.population.replace(name, Column.empty(column.kind, self.population.size, shape))  # type: ignore[union-attr]
+            self.population.replace(name, Column.empty(column.kind, self.population.size, shape))
         return True
 
     def _in_python(self, stopped: "_Stopped", work: Callable[[], None]) -> None:
@@ -255,7 +258,7 @@ def _place(kernel: Kernel, error: BaseException) -> str:
 
 
 @lru_cache(maxsize=128)
-def _known(_model_class: type, _agent_class: type) -> dict[Any, Any]:
+def _known_for(_classes: tuple[Any, Any]) -> dict[Any, Any]:
     """By entry, its translations so far; by names of measures, those that compile."""
     return {}
 

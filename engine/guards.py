@@ -13,7 +13,6 @@ from engine.declarations import Declaring
 from engine.kinds import wider
 from engine.population import UNSET, Population
 
-
 _NOT_PATCHED = ("builtins", "engine", "mesa", "models", "typing")
 
 
@@ -27,11 +26,9 @@ class Guards:
         self._of_classes = [each for each in seen if _counts_its_patches(each[0])]
         self._patches = Declaring.patches
         others = [each for each in seen if not _counts_its_patches(each[0])]
-        self._owners, self._names, self._seen = (
-            zip(*others, strict=True) if others else ((), (), ())
-        )
+        self._owners, self._names, self._seen = _in_columns(others)
         items = [(table.get, key, seen) for table, key, seen in world.seen_items.values()]
-        self._tables, self._keys, self._items = zip(*items, strict=True) if items else ((), (), ())
+        self._tables, self._keys, self._items = _in_columns(items)
         self._lengths = list(world.seen_lengths.values())
         self._not_overridden = [
             (attrgetter(path), names) for path, names in world.not_overridden.items()
@@ -89,6 +86,10 @@ class Guards:
             and all(map(is_, items, self._items))
             and not (self._lengths and any(len(table) != size for table, size in self._lengths))
         )
+
+
+def _in_columns(triples: list[tuple[Any, Any, Any]]) -> list[tuple[Any, ...]]:
+    return list(zip(*triples, strict=True)) or [(), (), ()]
 
 
 def _counts_its_patches(owner: Any) -> bool:

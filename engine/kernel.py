@@ -17,7 +17,8 @@ from numba.core.compiler_lock import global_compiler_lock
 from engine import cache
 from engine.columns import Column, address, dtype_of
 from engine.compiler.fields import Field, as_array
-from engine.compiler.primitives import FUEL, HEADER, Fault
+from engine.compiler.machine.intrinsics import Fault
+from engine.compiler.machine.slots import FUEL, HEADER
 from engine.compiler.program import Program
 from engine.compiler.values import Held
 from engine.guards import Guards
@@ -33,7 +34,8 @@ class Memory:
     """The world's slots, followed by scratch memory. Pages that are never touched cost nothing."""
 
     def __init__(self, size: int) -> None:
-        self.size, self.array = size, np.empty(size // 8, np.int64)
+        self.size = size
+        self.array: Any = np.empty(size // 8, np.int64)
         self.address = address(self.array)
 
     def notes(self, first: str, count: int = 1) -> list[int]:
@@ -81,7 +83,7 @@ class Kernel:
     def run(
         self, roots: SimpleNamespace, population: Population, values: Any, memory: Memory
     ) -> None:
-        """`values` are what the guards read. If this raises, the caller must put everything back."""
+        """`values` are what the guards read. If this raises, the caller must undo its work."""
         plain, others = values
         top, limit = (memory.address + self._layout.size + 63) & -64, memory.address + memory.size
         slots = [top, limit, FUEL, 0, population.size, -1, memory.address, *_NO_NOTES]

@@ -74,6 +74,7 @@ class Member:
     """The base of every agent, by which this file knows one."""
 
     index: int
+    pos: Any
 
 
 def kind_of(value: Any) -> Scalar | Items | None:

@@ -84,7 +84,7 @@ class Links:
         return listeners, self.others[places], None if self.values is None else self.values[places]
 
     def audience(self, agent: int) -> np.ndarray:
-        """Those who listen to an agent. The first call after an edit takes a pass over the links."""
+        """Those who listen to an agent. The first call after an edit goes over all links."""
         if self._reversed is None or self._reversed[0] != self.edits:
             listeners, others, _ = self.as_they_stand()
             order = np.argsort(others, kind="stable")

@@ -51,10 +51,10 @@ class Population:
         self._hiding: set[str] = set()  # columns with the name of a class attribute
         self._neighbors: dict[int, Any] = {}
         self._edits_seen = 0  # of the links, when those lists were made
-        self._started: dict[str, State] = {}
+        self._started: dict[str, str] = {}  # the serial of each overridden start that was applied
         for name, state in self.states.items():
             if None not in state.shape:
-                data = np.zeros((size, *state.shape), state.dtype)
+                data = np.zeros((size, *filter(None, state.shape)), state.dtype)
                 if state.start != 0 and not state.overridden:
                     data.fill(self.encode(state.item, state.start))
                 self.columns[name] = self._declared(state, data)
@@ -62,7 +62,8 @@ class Population:
     def agent(self, index: int) -> Any:
         if (agent := self._objects.get(index)) is None:
             agent = self._objects[index] = object.__new__(self.agent_class)
-            vars(agent).update(model=self.model, index=index, unique_id=index + 1, _population=self)
+            agent.__dict__.update(model=self.model, index=index, unique_id=index + 1)
+            agent.__dict__["_population"] = self
             for name in self._hiding:
                 self._show(name, [index])
         return agent
@@ -102,7 +103,7 @@ class Population:
             value = self.states[name].checked(agent, value, self.columns[name].data.shape[1:])
         if self._overwritten is not None and agent is self.acting:
             self._overwritten.setdefault(name, self._get(column, index) if column else UNSET)
-        if column and type(value) is column.plain and -(2**63) < value < 2**63:
+        if column and column.plain is type(value) and -(2**63) < value < 2**63:
             column.data[index] = value
             if column.assigned is not None:
                 column.assigned[index] = True
@@ -136,7 +137,8 @@ class Population:
         held, outer = [], self._overwritten
 
         def act_unseen(agent: Any) -> None:
-            self._overwritten = overwritten = {}
+            overwritten: dict[str, Any] = {}
+            self._overwritten = overwritten
             act(agent)
             self.settle()
             for name, old in overwritten.items():
@@ -207,16 +209,12 @@ class Population:
 
     def new_starts(self) -> dict[str, Any]:
         """Plain values that a subclass or a patch has put in place of a declaration, just once."""
-        states = _states(self.agent_class, Declaring.patches)
-        if states is self._started:
-            return {}
-        earlier, self._started = self._started, states
-        self.states = states
-        return {
-            name: state.start
-            for name, state in states.items()
-            if state.overridden and state.serial != getattr(earlier.get(name), "serial", None)
-        }
+        self.states = _states(self.agent_class, Declaring.patches)
+        starts = {}
+        for name, state in self.states.items():
+            if state.serial and state.serial != self._started.get(name):
+                starts[name], self._started[name] = state.start, state.serial
+        return starts
 
     def array(self, name: str) -> np.ndarray | None:
         """The column itself, if that is what reading the attribute of each agent would give."""
@@ -245,7 +243,7 @@ class Population:
                 ]
             return as_column([self.decode(column.kind, raw) for raw in raws.tolist()])[places]
         found = (getattr(self.agent(index), name, None) for index in range(self.size))
-        return as_column([each.node if isinstance(each, Member) else each for each in found])
+        return as_column([each.pos if isinstance(each, Member) else each for each in found])
 
     def encode(self, kind: Scalar, value: Any) -> Any:
         if value is None:
@@ -279,7 +277,11 @@ class Population:
         self.settle()
         self.forget(list(self._readers))
         self._neighbors.clear()  # or pickle would follow them, ever deeper, through the network
-        return vars(self)
+        # A declaration's check may be a lambda, and the class has it anyway.
+        return {name: value for name, value in vars(self).items() if name != "states"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, states=_states(state["agent_class"], Declaring.patches))
 
     def _declared(self, state: State, values: np.ndarray) -> Column:
         kind: Any = state.kind

@@ -16,7 +16,7 @@ Verb = str | Callable[..., Any]
 
 
 class Agents(AgentSet):
-    """Every agent in node order or, with `indices`, some of them. No object is made unless needed."""
+    """Every agent in node order or, with `indices`, some. No object is made unless needed."""
 
     def __init__(self, population: Population, indices: Any = None) -> None:
         self.population = population

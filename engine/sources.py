@@ -69,7 +69,7 @@ def statements_of(definition: Definition) -> list[ast.stmt]:
 def _find(code: CodeType, text: str) -> Definition | None:
     tree = _parsed(text)
     for top in tree.body:
-        first = min(node.lineno for node in (top, *getattr(top, "decorator_list", ())))
+        first = _first_line(top)
         if not first <= code.co_firstlineno <= (top.end_lineno or first):
             continue
         found = [node for node in ast.walk(top) if _begins(node, code)]
@@ -79,9 +79,13 @@ def _find(code: CodeType, text: str) -> Definition | None:
     return None
 
 
+def _first_line(node: ast.stmt) -> int:
+    return min([node.lineno, *(each.lineno for each in getattr(node, "decorator_list", ()))])
+
+
 def _begins(node: ast.AST, code: CodeType) -> bool:
     if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-        return min(each.lineno for each in (node, *node.decorator_list)) == code.co_firstlineno
+        return _first_line(node) == code.co_firstlineno
     is_lambda = isinstance(node, ast.Lambda) and code.co_name == "<lambda>"
     return is_lambda and node.lineno == code.co_firstlineno  # type: ignore[attr-defined]
 

@@ -1,7 +1,7 @@
-"""Translates a model's methods into Python that numba can compile, or refuses to.
+"""Translates the methods of Mesa classes into plain functions on arrays, for numba.
 
-`program` drives the translation and `scope` holds one function's. `statements`, `expressions`,
-`attributes` and `calls` each take a part of the language, and `whitelist` names every outside
-function that may be called. What comes out works on numbers and raw arrays through `primitives`.
-Whatever would raise in Python, or would differ from it, raises `Fault`, and Python takes that step.
+It accepts only what it knows. Start at `program.py`; `statements.py` and `expressions.py` go
+through the syntax, `whitelist/` has the functions that may be called, and `machine/` what the
+generated code is made of. Whatever would raise in Python, or differ from it, raises `Fault`, and
+Python takes that step.
 """

@@ -1,4 +1,4 @@
-"""NumPy: operators and functions on whole arrays, in lanes where they can be, or else in loops."""
+"""NumPy's operators and functions that go item by item: in lanes, or else in loops."""
 
 import ast
 from collections.abc import Callable
@@ -14,24 +14,19 @@ from engine.compiler.calls import call_function, handles
 from engine.compiler.conversions import (
     allocated,
     convert,
-    copied,
     in_lanes,
     in_memory,
     item_at,
     negated,
     number,
-    parts_of,
     real,
     truth,
-    whole,
 )
-from engine.compiler.items import overwrite
 from engine.compiler.loops import as_items
 from engine.compiler.operators import scalar_operation, unary
 from engine.compiler.scope import Scope
 from engine.compiler.values import (
     Deferred,
-    Known,
     Refusal,
     Value,
     Walk,
@@ -40,7 +35,7 @@ from engine.compiler.values import (
     is_array,
     literal,
 )
-from engine.kinds import BOOL, FLOAT, INT, Items, Lanes, Scalar, Tuple, wider
+from engine.kinds import BOOL, FLOAT, INT, Items, Lanes, Scalar, wider
 
 OnItems = Callable[..., Value]
 
@@ -61,7 +56,7 @@ def as_array(scope: Scope, value: Value) -> Value:
     return replace(items, kind=kind) if items.kind.item else allocated(scope, kind, "(0,)")
 
 
-def _lanes_of(kind: Any) -> int:
+def lanes_of(kind: Any) -> int:
     return (
         kind.count
         if isinstance(kind, Lanes)
@@ -78,7 +73,7 @@ def elementwise(
     if not arrays:
         result = on_items(*operands)
         return Value(result.code, replace(result.kind, numpy=True))
-    counts = {_lanes_of(array.kind) for array in arrays} - {0}
+    counts = {lanes_of(array.kind) for array in arrays} - {0}
     dimensions = {getattr(array.kind, "ndim", 1) for array in arrays}
     if len(dimensions) > 1:
         raise Refusal("broadcasting between dimensions")
@@ -108,7 +103,7 @@ def elementwise(
 
 def array_operation(scope: Scope, symbol: str, one: Value, other: Value) -> Value:
     if symbol == "@":
-        return _dot(scope, one, other)
+        return call_function(scope, np.dot, [one, other])
     if symbol == "**" and other.constant in (2, 0.5):  # as NumPy does
         return (_square if other.constant == 2 else _UNARY[np.sqrt])(scope, one)
 
@@ -189,7 +184,7 @@ def _round(scope: Scope, a: Value, decimals: Value | None = None) -> Value | Non
     if decimals.constant not in range(23):
         raise Refusal("rounding to these digits")
     scale = literal(10.0**decimals.constant)
-    return array_operation(scope, "/", _rint(scope, array_operation(scope, "*", a, scale)), scale)  # type: ignore[arg-type]
+    return array_operation(scope, "/", _rint(scope, array_operation(scope, "*", a, scale)), scale)
 
 
 def absolute(scope: Scope, value: Value) -> Value:
@@ -244,7 +239,7 @@ _minimum, _maximum = (
 @handles(np.clip, ("array", "clip"))
 def _clip(scope: Scope, a: Value, a_min: Value, a_max: Value) -> Value:
     for limit, keep in (a_min, _maximum), (a_max, _minimum):
-        a = a if limit.constant is None else keep(scope, a, limit)  # type: ignore[assignment]
+        a = a if limit.constant is None else keep(scope, a, limit)
     return a
 
 
@@ -254,194 +249,3 @@ def _where(scope: Scope, condition: Value, x: Value, y: Value) -> Value:
         return scope.choose(truth(scope, test), lambda: one, lambda: other)
 
     return elementwise(scope, [condition, x, y], on_items)
-
-
-# From an array to a number, or to another array
-
-
-def _flat(scope: Scope, value: Value) -> Value:
-    array = in_memory(scope, as_array(scope, value))
-    if isinstance(array.kind, Scalar):
-        raise Refusal("giving NumPy a number where it takes an array")
-    if array.kind.ndim == 1:
-        return array
-    array = scope.named(array)
-    return Value(f"view({array}, 0, ({array}.size,))", replace(array.kind, ndim=1, lanes=0))
-
-
-def _in_library(
-    function: Any, along_axis: dict[int, Any] | None = None, flattens: bool = True
-) -> Any:
-    def handler(scope: Scope, a: Value, axis: Value | None = None) -> Value:
-        array = in_memory(scope, as_array(scope, a))
-        dimensions = getattr(array.kind, "ndim", 0)
-        if axis and dimensions == 2 and axis.constant in (along_axis or ()):
-            return call_function(scope, along_axis[axis.constant], [array])  # type: ignore[index]
-        if (axis and (dimensions, axis.constant) != (1, 0)) or (dimensions > 1 and not flattens):
-            raise Refusal(f"{function.__name__} along this axis")
-        result = call_function(scope, function, [_flat(scope, array)])
-        is_number = isinstance(result.kind, Scalar)
-        return replace(result, kind=replace(result.kind, numpy=True)) if is_number else result
-
-    return handler
-
-
-handles(np.sum, ("array", "sum"))(
-    _in_library(library.summed, {0: library.column_sums, 1: library.row_sums})
-)
-handles(np.mean, ("array", "mean"))(
-    _in_library(library.mean, {0: library.column_means, 1: library.row_means})
-)
-for _name, _function in library.OF_ANY_SHAPE.items():
-    handles(getattr(np, _name), ("array", _name))(_in_library(_function))
-for _function, _ours in library.OF_ONE_DIMENSION.items():
-    handles(_function)(_in_library(_ours, flattens=False))
-
-
-def _reduction(on_lanes: str, otherwise: Any) -> Callable[..., Value]:
-    def handler(scope: Scope, values: Value) -> Value:
-        if lanes := _lanes_of(values.kind):
-            return Value(f"{on_lanes}({in_lanes(scope, values, lanes)})", FLOAT)
-        if not (
-            is_array(values.kind) and values.kind.ndim == 1 and values.kind.item.name == "float"
-        ):
-            raise Refusal(f"{on_lanes.removeprefix('lanes_')} of anything but a row of floats")
-        return Value(otherwise(scope, values).code, FLOAT)
-
-    return handler
-
-
-handles(vectors.total)(
-    _reduction("lanes_total", lambda _scope, values: Value(f"total({values})", FLOAT))
-)
-handles(vectors.largest)(_reduction("lanes_largest", _in_library(library.highest)))
-handles(vectors.smallest)(_reduction("lanes_smallest", _in_library(library.lowest)))
-
-
-@handles(np.dot, ("array", "dot"))
-def _dot(scope: Scope, a: Value, b: Value) -> Value:
-    a, b = as_array(scope, a), as_array(scope, b)
-    dimensions = [0 if isinstance(x.kind, Scalar) else getattr(x.kind, "ndim", 1) for x in (a, b)]
-    if dimensions == [1, 1] and (_lanes_of(a.kind) or _lanes_of(b.kind)):
-        return Value(
-            f"lanes_total({array_operation(scope, '*', a, b)})", replace(FLOAT, numpy=True)
-        )
-    if (function := library.PRODUCTS.get(tuple(dimensions))) is None:  # type: ignore[arg-type]
-        raise Refusal("a product of arrays of these shapes")
-    return call_function(scope, function, [in_memory(scope, a), in_memory(scope, b)])
-
-
-@handles(np.average)
-def _average(scope: Scope, a: Value, *, weights: Value | None = None) -> Value:
-    arrays = [_flat(scope, each) for each in (a, weights) if each]
-    return call_function(scope, library.weighted_mean if weights else library.mean, arrays)
-
-
-@handles(np.bincount)
-def _bincount(scope: Scope, x: Value, *, minlength: Value | None = None) -> Value:
-    return call_function(scope, library.bincount, [_flat(scope, x), minlength or literal(0)])
-
-
-@handles(np.argsort, ("array", "argsort"))
-def _argsort(scope: Scope, a: Value, *, kind: Value | None = None) -> Value:
-    if getattr(a.kind, "ndim", 1) > 1:
-        raise Refusal("argsort of a table")
-    is_stable = literal(kind is not None and kind.constant == "stable")
-    return call_function(scope, library.sorting_places, [_flat(scope, a), is_stable])
-
-
-@handles(np.array_equal)
-def _array_equal(scope: Scope, a1: Value, a2: Value) -> Value:
-    return call_function(
-        scope, library.same, [in_memory(scope, as_array(scope, a)) for a in (a1, a2)]
-    )
-
-
-@handles(("array", "tolist"))
-def _tolist(scope: Scope, array: Value) -> Value:
-    copy = copied(scope, in_memory(scope, array))
-    return replace(copy, kind=replace(copy.kind, form="list", lanes=0))
-
-
-# New arrays
-
-_DTYPES = {float: FLOAT, np.float64: FLOAT, int: INT, np.int64: INT, bool: BOOL, np.bool_: BOOL}
-
-
-def _item(dtype: Value | None, otherwise: Scalar) -> Scalar:
-    if dtype is None:
-        return Scalar(otherwise.name)
-    if not (
-        isinstance(dtype.kind, Known)
-        and isinstance(dtype.kind.thing, type)
-        and dtype.kind.thing in _DTYPES
-    ):
-        raise Refusal("an array of any type but float, int and bool")
-    return _DTYPES[dtype.kind.thing]
-
-
-@handles(np.full)
-def _full(scope: Scope, shape: Value, fill_value: Value, dtype: Value | None = None) -> Value:
-    lengths = parts_of(scope, shape) if isinstance(shape.kind, Tuple) else [shape]
-    code = f"({''.join(f'{whole(scope, length)}, ' for length in lengths)})"
-    fill_value = number(scope, fill_value)
-    array = allocated(scope, Items(_item(dtype, fill_value.kind), ndim=len(lengths)), code)
-    overwrite(scope, array, fill_value)
-    return array
-
-
-def _filled_with(constant: float) -> tuple[Any, Any]:
-    def new(scope: Scope, shape: Value, dtype: Value | None = None) -> Value:
-        return _full(scope, shape, literal(constant), dtype)  # type: ignore[return-value]
-
-    def like(scope: Scope, a: Value, dtype: Value | None = None) -> Value:
-        array = _array(scope, a, dtype)
-        overwrite(scope, array := in_memory(scope, array), literal(constant))  # type: ignore[arg-type]
-        return array
-
-    return new, like
-
-
-for _functions, _constant in (
-    ((np.zeros, np.zeros_like), 0.0),
-    ((np.empty, np.empty_like), 0.0),
-    ((np.ones, np.ones_like), 1.0),
-):
-    for _function, _handler in zip(_functions, _filled_with(_constant), strict=True):
-        handles(_function)(_handler)
-
-
-@handles(np.array, np.copy, ("array", "copy"), ("array", "astype"))
-def _array(scope: Scope, a: Value, dtype: Value | None = None) -> Value:
-    a = as_array(scope, a)
-    if isinstance(a.kind, Scalar):
-        raise Refusal("an array of no dimensions")
-    item = _item(dtype, getattr(a.kind, "item", FLOAT))
-    if item == FLOAT and (lanes := _lanes_of(a.kind)):
-        return replace(in_lanes(scope, a, lanes), fresh=True)
-    a = scope.named(in_memory(scope, a))
-    copy = allocated(
-        scope,
-        replace(a.kind, item=item, lanes=a.kind.lanes * (item == FLOAT), narrow=False),
-        f"{a}.shape",
-    )
-    overwrite(scope, copy, a)
-    return copy
-
-
-@handles(np.asarray)
-def _asarray(scope: Scope, a: Value, dtype: Value | None = None) -> Value | None:
-    item = getattr(a.kind, "item", FLOAT)
-    return (
-        a if is_array(a.kind) and _item(dtype, item).name == item.name else _array(scope, a, dtype)
-    )
-
-
-@handles(np.arange)
-def _arange(scope: Scope, *limits: Value) -> Value | None:
-    return _array(scope, call_function(scope, range, list(limits)))
-
-
-@handles(np.linspace)
-def _linspace(scope: Scope, start: Value, stop: Value, num: Value) -> Value:
-    return call_function(scope, library.linspace, [real(scope, start), real(scope, stop), num])

@@ -30,6 +30,7 @@ from engine.compiler.values import (
     static,
     tuple_of,
 )
+from engine.compiler.world import is_fixed
 from engine.declarations import Declared
 from engine.kinds import INT, Lanes, Scalar, Tuple
 from engine.population import UNSET
@@ -57,14 +58,11 @@ def get_attribute(scope: Scope, owner: Value, name: str) -> Value:
         case Held() if not families(kind):
             return _of_object(scope, owner, name)
         case Known(thing) if not isinstance(thing, dict):
-            if (found := world.look_up(thing, name)) is not UNSET and not isinstance(
-                found, Declared
-            ):
-                is_fixed = isinstance(found, float) and getattr(thing, "__name__", "") in (
-                    "math",
-                    "numpy",
-                )
-                return literal(found) if is_fixed else world.constant(scope, found, name)
+            found = world.look_up(thing, name)
+            if isinstance(found, float) and is_fixed(thing):
+                return literal(found)
+            if found is not UNSET and not isinstance(found, Declared):
+                return world.constant(scope, found, name)
         case Super(after, receiver):
             cls = class_of(scope, receiver)
             found = world.look_up(super(after, cls), name)
@@ -179,6 +177,8 @@ def _of_object(scope: Scope, owner: Value, name: str) -> Value:
     world, (path, cls) = scope.program.world, (owner.kind.path, owner.kind.cls)
     if isinstance(world.look_up(cls, "__getattribute__"), FunctionType):
         raise Refusal(f"reading from {in_words(owner.kind)}")
+    if (path, name) == ("model", "time") and hasattr(cls, "run_for"):  # Mesa 3.5's clock
+        raise Refusal("model.time, unlike model.steps,")
     holder, member = attrgetter(path)(world.roots), world.look_up(cls, name)
     raw = inspect.getattr_static(cls, name, None)
     is_stored = isinstance(raw, MemberDescriptorType | cached_property) or not hasattr(

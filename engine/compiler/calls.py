@@ -4,8 +4,9 @@ import ast
 import inspect
 from collections.abc import Callable, Hashable
 from dataclasses import replace
+from random import Random
 from types import FunctionType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -32,6 +33,7 @@ from engine.compiler.values import (
 from engine.kinds import NONE, Items, Tuple
 
 Handler = Callable[..., Value | None]  # takes the scope, and then the call's arguments as Values
+AnyHandler = TypeVar("AnyHandler", bound=Handler)
 
 # By function or, for a built-in method, by its family and its name.
 HANDLERS: dict[Hashable, Handler] = {}
@@ -39,8 +41,8 @@ HANDLERS: dict[Hashable, Handler] = {}
 MOVERS: dict[str, Handler] = {}
 
 
-def handles(*callees: Hashable) -> Callable[[Handler], Handler]:
-    def register(handler: Handler) -> Handler:
+def handles(*callees: Hashable) -> Callable[[AnyHandler], AnyHandler]:
+    def register(handler: AnyHandler) -> AnyHandler:
         HANDLERS.update(dict.fromkeys(callees, handler))
         return handler
 
@@ -126,7 +128,8 @@ def call_function(
     if isinstance(function, type) and issubclass(function, tuple) and hasattr(function, "_make"):
         return tuple_of(list(_bound(scope, function, name, arguments, keywords).values()), function)
     if not isinstance(function, FunctionType):
-        raise Refusal(f"a call to {name}")
+        is_draw = isinstance(getattr(function, "__self__", None), Random | np.random.RandomState)
+        raise Refusal("a draw that is not from self.random" if is_draw else f"a call to {name}")
     if getattr(function, "makes_room", False):
         scope.emit(scope.program.request("call", f"{arguments[0].kind.path}.{name}"))
         scope.variables.reaching = None

@@ -136,7 +136,8 @@ def _compare(node: ast.Compare, scope: Scope) -> Value:
 
         return scope.choose(holds, rest, lambda: literal(False))
 
-    return chain(*scope.values([node.left, nodes[0]]), 0)  # type: ignore[call-arg]
+    first, second = scope.values([node.left, nodes[0]])
+    return chain(first, second, 0)
 
 
 def _comparison(scope: Scope, op: ast.cmpop, one: Value, other: Value) -> Value:

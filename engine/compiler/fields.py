@@ -74,8 +74,8 @@ def field_kind(value: Any, path: str, population: Population) -> Any:
             path, value.dtype, value.ndim, lanes and value.shape[-1], flags.writeable
         )
     if isinstance(value, np.float64 | np.int64 | np.bool_):
-        kind = kind_of(value.item())
-        return kind and replace(kind, numpy=True)  # type: ignore[type-var]
+        plain: Any = kind_of(value.item())
+        return plain and replace(plain, numpy=True)
     if isinstance(value, Agents):
         if value.population is not population:
             return None

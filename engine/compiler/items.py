@@ -19,7 +19,7 @@ from engine.compiler.conversions import (
     truth,
     whole,
 )
-from engine.compiler.loops import as_items, item_kind, make_room, shortened, walk
+from engine.compiler.loops import as_items, collected, item_kind, make_room, shortened, walk
 from engine.compiler.operators import matching
 from engine.compiler.scope import Effect, Scope, translate
 from engine.compiler.state import note_write
@@ -181,7 +181,7 @@ handles(("dict", "items"))(_view(lambda key, value: tuple_of([key, value])))
 
 
 def editable(scope: Scope, node: ast.expr) -> Value:
-    """A sequence that is about to be edited. A variable in lanes goes to memory on the next pass."""
+    """A sequence that is about to be edited. A variable in lanes goes to memory next pass."""
     value = scope.value(node)
     if isinstance(value.kind, Lanes) and isinstance(node, ast.Name):
         scope.variables.mark(scope.variables.web(node.id), "edited")
@@ -293,11 +293,30 @@ def _append(scope: Scope, name: str, value: Value) -> None:
     put_at(scope, items, count, value)
 
 
-def _pop(scope: Scope, name: str) -> Value:
+def _extend(scope: Scope, name: str, values: Value) -> None:
+    parts = ast.walk(values.kind.node) if isinstance(values.kind, Deferred) else ()
+    if isinstance(values.kind, Walk) or any(getattr(each, "id", "") == name for each in parts):
+        raise Refusal("extending a list from an iterator that may be watching it")
+    way = walk(scope, scope.pinned(collected(scope, values)))
+    with scope.counting(scope.pinned(way.length)) as place:
+        _append(scope, name, way.at(place))
+
+
+def _pop(scope: Scope, name: str, index: Value | None = None) -> Value:
+    index = scope.pinned(whole(scope, index or literal(-1)))
     items = _moved(scope, name)
-    last = scope.pinned(get_item(scope, items, [Index([literal(-1)])]))
+    place = Value(scope.temporary(f"within({index}, len({items}))"), INT)
+    taken = scope.pinned(item_at(scope, items, place))
+    with scope.counting(f"len({items}) - 1 - {place}") as later:
+        put_at(
+            scope, items, f"({place} + {later})", item_at(scope, items, f"({place} + {later} + 1)")
+        )
     scope.emit(f"{items} = {shortened(items, f'len({items}) - 1')}")
-    return last
+    return taken
 
 
-MOVERS.update(append=_append, pop=_pop)
+def _remove(scope: Scope, name: str, value: Value) -> None:
+    _pop(scope, name, call_function(scope, library.index_of, [scope.variables.read(name), value]))
+
+
+MOVERS.update(append=_append, extend=_extend, pop=_pop, remove=_remove)

@@ -245,7 +245,7 @@ def collected(scope: Scope, source: Value, form: str = "list") -> Value:
 
 
 def _without_branch(lines: list[str]) -> list[str]:
-    """A filter that keeps a value that costs nothing to read: store it anyway, and count it if wanted.
+    """Where a filter keeps a value that is cheap to read, store it anyway and count it if wanted.
 
     The processor could not guess which way such a branch goes.
     """

@@ -1,4 +1,4 @@
-"""Translates an entry function and all that it reaches, over and over until nothing new is learned."""
+"""Translates an entry function and all that it reaches, in passes, until no pass learns more."""
 
 import ast
 import hashlib
@@ -10,7 +10,7 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from engine import sources
-from engine.compiler import arrays, attributes, expressions, items, phases, statements, whitelist  # noqa: F401 (each registers what it translates)
+from engine.compiler import statements, whitelist  # noqa: F401 (they register)
 from engine.compiler.scope import Effect, Facts, Scope
 from engine.compiler.values import Held, Refusal, Value, as_returned, is_static, numba_type, static
 from engine.compiler.world import World, is_engines
@@ -24,9 +24,12 @@ import math
 from numba import types
 from numba.types import boolean, float64, int8, int32, int64
 
-from engine.compiler.lanes import *
-from engine.compiler.primitives import *
-from engine.compiler.unit import Unit
+from engine.compiler.machine.intrinsics import Fault, Request
+from engine.compiler.machine.lanes import *
+from engine.compiler.machine.memory import *
+from engine.compiler.machine.numbers import *
+from engine.compiler.machine.slots import *
+from engine.compiler.machine.unit import Unit
 from engine.streams import below, fill_permutation, pick, substream, uniform
 from engine.vectors import total
 """

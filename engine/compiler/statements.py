@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from engine.compiler.attributes import get_attribute, set_attribute
+from engine.compiler.calls import MOVERS
 from engine.compiler.conversions import convert, negated, parts_of
 from engine.compiler.expressions import operation
 from engine.compiler.items import (
@@ -36,6 +37,8 @@ from engine.kinds import BOOL, NONE, Items, Lanes, Tuple, wider
 
 @translate.register
 def _expression(node: ast.Expr, scope: Scope) -> None:
+    if isinstance(node.value, ast.Constant):
+        return
     value = scope.value(node.value)
     if not (value.is_constant or is_static(value.kind) or value.code.isidentifier()):
         scope.emit(value.code)  # it may fault
@@ -108,13 +111,17 @@ def _update(node: ast.AugAssign, scope: Scope) -> None:
         old = get_item(scope, items, index)
     else:
         old = scope.value(target)
+    is_list = getattr(old.kind, "form", "") == "list"
+    if is_list and isinstance(target, ast.Name) and isinstance(node.op, ast.Add):
+        MOVERS["extend"](scope, target.id, scope.value(node.value))
+        return
     if isinstance(old.kind, Items | Lanes) and isinstance(target, ast.Name):
         old = editable(scope, target)
     old, change = scope.followed_by(old, lambda: scope.value(node.value))
     new = operation(scope, SYMBOLS[type(node.op)][0], old, change)
     if isinstance(old.kind, Items | Lanes):
         if not is_array(old.kind):
-            raise Refusal("changing a list's length other than by append")
+            raise Refusal("this change of a list's length")
         new = scope.pinned(new)
         overwrite(scope, old, new, may_round=False)  # NumPy works in place
         if isinstance(target, ast.Name):

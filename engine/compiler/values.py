@@ -100,6 +100,14 @@ class LinksOf:
 
 
 @dataclass(frozen=True)
+class PlaceOf:
+    """`agent.pos`, or its neighbourhood, which only the grid can use. Its code is the agent's."""
+
+    around: bool = False
+    with_centre: bool = False
+
+
+@dataclass(frozen=True)
 class Method:
     """A bound method, or a built-in one if there is no function. Its code is the receiver's."""
 
@@ -197,6 +205,8 @@ def in_words(kind: Any) -> str:
             return f"a {cls.__name__}"
         case Known(thing):
             return getattr(thing, "__name__", f"a {type(thing).__name__}")
+        case PlaceOf():
+            return "a place on the grid"
         case Method(name):
             return name
         case Deferred(ast.Lambda()):

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from engine.compiler.fields import Attribute, Field, field_kind
-from engine.compiler.primitives import GENERATOR_PARTS, HEADER
+from engine.compiler.machine.numbers import GENERATOR_PARTS
+from engine.compiler.machine.slots import HEADER
 from engine.compiler.values import (
     Held,
     Known,
@@ -62,7 +63,9 @@ class World:
         found = getattr(owner, name, UNSET)
         if is_fixed(owner):
             return found
-        key = (owner.__thisclass__, owner.__self__) if isinstance(owner, super) else id(owner)
+        key = (
+            (owner.__thisclass__, owner.__self__) if type(owner).__name__ == "super" else id(owner)
+        )
         if inspect.ismethod(found):  # bound anew each time, so watch what it is made from
             classes = getattr(found.__self__, "__mro__", ())
             for each in classes:
@@ -153,8 +156,8 @@ class World:
         return Value(f"view({others}, {start}, ({ends}[{agent}] - {start},))", kind)
 
     def slots(self) -> dict[str, str]:
-        """The numba type of each slot after the header, in the order in which a kernel fills them."""
-        slots = {}
+        """The numba type of each slot after the header, in the order that a kernel fills them."""
+        slots: dict[str, str] = {}
         for each in self.plain_fields() + self.other_fields():
             slots |= _slots_of(each.name, each.kind)
             if each.seen is UNSET:

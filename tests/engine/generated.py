@@ -17,13 +17,19 @@ FORMS = {
         ({F} + {F}); ({F} - {I}); ({F} * {F}); ({F} / (1 + abs({F}))); ({F} if {B} else {F}); -{F}
         min({F}, {F}); max({F}, 0.0); math.tanh({F}); {R}.sum(); {R}.max(); self.helper({A}, {F})
         sum({F@} for @ in {L}); max(({F@} for @ in {L}), default=0.5); ({I} / 4); ({F} % 1.5)
-        ({F} or {F}); self.random.gauss({F}, 1); sum(link.weight * link.sign for link in {A}.links)""",
-    "I": """{A}.n; {A}.index; self.model.count; 3; -2; self.model.steps; self.random.randint(0, 4) ||
-        ({I} + {I}); ({I} - {B}); ({I} * {I} % 17); ({I} // 3); ({I} % -5); len({L}); round(math.tanh({F}) * 5)
-        sum({B@} for @ in {L}); ({I} if {B} else {I}); ({I} and {I}); abs({I}); max({I}, {I}); self.bump()""",
+        ({F} or {F}); self.random.gauss({F}, 1)
+        sum(link.weight * link.sign for link in {A}.links)""",
+    "I": """{A}.n; {A}.index; self.model.count; 3; -2; self.model.steps
+    self.random.randint(0, 4) ||
+        ({I} + {I}); ({I} - {B}); ({I} * {I} % 17); ({I} // 3); ({I} % -5); len({L})
+        round(math.tanh({F}) * 5)
+        sum({B@} for @ in {L}); ({I} if {B} else {I}); ({I} and {I}); abs({I}); max({I}, {I})
+        self.bump()""",
     "B": """{A}.flag; ({A}.state == "a"); ({A}.friend is None); (self.random.random() < 0.5) ||
-        ({F} < {F}); ({I} == {I}); (0 <= {I} < {F}); (not {B}); ({B} and {B}); ({B} or {B}); ({A} is {A})
-        any({B@} for @ in {L}); all([{B@} for @ in {L}]); ({A} in {L}); {A}.is_linked({A}); bool({L})""",
+        ({F} < {F}); ({I} == {I}); (0 <= {I} < {F}); (not {B}); ({B} and {B}); ({B} or {B})
+        ({A} is {A})
+        any({B@} for @ in {L}); all([{B@} for @ in {L}]); ({A} in {L}); {A}.is_linked({A})
+        bool({L})""",
     "A": """self; self; (self.friend or self); self.random.choice(self.model.agents) ||
         self.model.agents[{I} % 8]; ({A} if {B} else {A}); self.random.choice([self, *{L}])
         min({L}, key=lambda @: {F@}, default=self); ({A}.friend or {A})""",
@@ -36,10 +42,12 @@ FORMS = {
 }
 ACTS = """{W}.x = {F}; {W}.y += {F}; {W}.n = {I}; {W}.n -= {B}; {W}.flag = {B}; {W}.friend = {A}
     {W}.friend = None; {W}.state = "b" if {B} else "a"; {W}.row = {R}; self.model.level = {F}
-    self.model.count += {I}; self.model.shared = {R}; self.x, {W}.y = {F}, self.x; self.helper({A}, {F})"""
+    self.model.count += {I}; self.model.shared = {R}; self.x, {W}.y = {F}, self.x
+    self.helper({A}, {F})"""
 EDITS = "{W}.row[{I} % 3] = {F}; self.model.shared[0] += {F}; self.row *= 0.5"
 RELINKS = "self.toggle({A}); self.toggle({A})"
-FAULTS = """self.x = {F} / {I}; self.friend.n = {I}; self.y = {R}[{I}]; self.n = self.n * 10**9 + {I}
+FAULTS = """self.x = {F} / {I}; self.friend.n = {I}; self.y = {R}[{I}]
+    self.n = self.n * 10**9 + {I}
     self.friend = {L}[0]; self.x = math.sqrt({F})"""
 HELPERS = """
 def helper(self, other, amount):

@@ -1,4 +1,4 @@
-"""Runs one program compiled, in the engine's Python and on plain objects, and compares the three."""
+"""Runs one program compiled, in the engine's Python and on plain objects, and compares them."""
 
 import hashlib
 import linecache

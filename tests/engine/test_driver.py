@@ -30,6 +30,7 @@ def line_of(text, words):
     ("line", "construct"),
     [
         ("print(end='')", "a call to print"),
+        ("self.n += int(np.random.random())", "a draw that is not from self.random"),
         ("self.n += len({self.index: 1})", "a dict"),
         ("self.n += len(f'{self.n}')", "an f-string"),
         ("self.past.append(self.n)", "past, which holds a Python object"),
@@ -253,7 +254,9 @@ def test_a_copy_goes_on_as_the_original_does_and_apart_from_it():
 def test_models_in_several_threads_do_not_meet():
     text = program("self.x = 0.0", "self.x = np.mean([self.random.random() for _ in range(50)])")
     cls = load(text).Town
-    alone, *together = (cls(network=GRAPH, rng=1, max_steps=5000, collect_every=0) for _ in range(4))
+    alone, *together = (
+        cls(network=GRAPH, rng=1, max_steps=5000, collect_every=0) for _ in range(4)
+    )
     alone.run()
     threads = [threading.Thread(target=model.run) for model in together]
     for each in threads:

@@ -46,20 +46,25 @@ EXACT = {
         x + n; n - m; n * m; n / m; n // m; n % m; x // y; x % y; n // -m; n % -m; -x; -n; +flag
         x ** 2; x ** 3; y ** x; n ** m; m ** -1; 2 ** m; flag + flag; flag * x; ~n; -flag
         n & m; n | m; n ^ m; n << m; n >> m; flag & (n > 0); flag ^ True; 7 // 2; 1 / 3
-        abs(x); abs(n); round(x); round(n / 2); int(x); float(n); bool(n); pow(y, 2); divmod(n, m)[1]
-        min(x, n); max(x, y, n); min(n, m); RATE * LIMIT; scaled(x); scaled(n, plus=1); scaled(x, by=y)
+        abs(x); abs(n); round(x); round(n / 2); int(x); float(n); bool(n); pow(y, 2)
+        divmod(n, m)[1]
+        min(x, n); max(x, y, n); min(n, m); RATE * LIMIT; scaled(x); scaled(n, plus=1)
+        scaled(x, by=y)
         round(x, 2); round(y * 100, 1); round(n / 8, 2); round(n * 0.005, 2); round(row[0], 3)
     """,
     "math": """
         math.exp(x); math.log(y); math.log(y, 2); math.sqrt(y); math.tanh(x); math.sin(x)
         math.floor(x); math.ceil(x); math.trunc(x); math.copysign(y, x); math.fabs(n); math.pi * x
         math.isnan(x); math.isfinite(math.inf * x); math.log1p(y); math.atan2(x, y); math.erf(x)
-        math.pow(y, x); math.fmod(x, y); float("inf") > x; math.isclose(x, x + 1e-12); math.isclose(x, y)
+        math.pow(y, x); math.fmod(x, y); float("inf") > x; math.isclose(x, x + 1e-12)
+        math.isclose(x, y)
     """,
     "tests": """
         x < y; 0 < n <= m; n == m; n != x; not n; not peers; x > 0 and n; n or m; flag or x
-        x if flag else n; n in (1, 2, 3); n not in [0, 4]; n in range(3); y in TABLE; (n, x) < (m, y)
-        self.state == "ill"; self.state in NAMES; self.state in {"well", "dead"}; self.state != "gone"
+        x if flag else n; n in (1, 2, 3); n not in [0, 4]; n in range(3); y in TABLE
+        (n, x) < (m, y)
+        self.state == "ill"; self.state in NAMES; self.state in {"well", "dead"}
+        self.state != "gone"
         "a" if flag else "b"; PAYOFF[self.state]; PAYOFF.get(self.state, 0); self.state in PAYOFF
         self.mood is Mood.CALM; self.mood == Mood.CROSS; Mood.CALM if flag else Mood.CROSS
         self.partner is None; bool(self.partner); self.partner or self; self.partner == self
@@ -70,7 +75,8 @@ EXACT = {
     """,
     "sequences": """
         len(peers); len(everyone); len(self.links); TABLE[m % 3]; TABLE[-1]; SQUARE[flag][m % 2]
-        sum(p.x for p in peers); sum([p.n for p in peers]); sum(p.flag for p in peers); sum(TABLE, x)
+        sum(p.x for p in peers); sum([p.n for p in peers]); sum(p.flag for p in peers)
+        sum(TABLE, x)
         sum(p.x for p in peers if p.flag if p.n); sum(q.x for p in peers for q in p.neighbors)
         any(p.flag for p in peers); all(p.x > 0 for p in peers); all(counts)
         max((p.x for p in peers), default=0); min(peers, key=lambda p: p.x, default=None)
@@ -78,7 +84,9 @@ EXACT = {
         sum(i * p.x for i, p in enumerate(peers, 1)); sum(a * b for a, b in zip(TABLE, row))
         sum(link.sign * link.weight * link.other.x for link in self.links); sum(range(n, m, 2))
         sum(range(m, n, -3)); [p.x for p in everyone][-2]; len([p for p in peers if p.x > x])
-        sum(map(abs, row)); list(reversed(TABLE))[0]; Pair(x, y).high; Pair(high=x, low=y)[0]
+        sum(map(abs, row)); list(reversed(TABLE))[0]; Pair(x, y).high;
+        next((p for p in peers if p.flag), None); next(p.x for p in everyone if p.index >= m)
+        math.prod(p.x for p in peers); Pair(high=x, low=y)[0]
     """,
     "lists": """
         sorted(p.x for p in everyone)[2]; sorted(everyone, key=lambda p: p.m, reverse=True)[3]
@@ -90,7 +98,8 @@ EXACT = {
         max(PAYOFF, key=lambda key: PAYOFF[key]); sum(v for k, v in PAYOFF.items() if k != 'ill')
     """,
     "random": """
-        self.random.random(); self.random.uniform(x, 4); self.random.gauss(x, y); self.random.gauss()
+        self.random.random(); self.random.uniform(x, 4); self.random.gauss(x, y)
+        self.random.gauss()
         self.random.randint(1, m); self.random.randrange(m); self.random.randrange(20, n, -3)
         self.random.choice(everyone); self.random.choice(TABLE); self.random.choice(NAMES)
         self.random.choice([-1, 1]); self.random.choice(range(2, 9)); self.random.choice(row)
@@ -113,7 +122,8 @@ EXACT = {
         row[row > 0].sum(); row[counts % 3]; np.where(row > 0, row, 0); np.clip(row, -1, 0.5)
         np.clip(x, 0, 1); np.maximum(row, y); np.minimum(counts, m); np.sign(row); np.sqrt(abs(row))
         np.zeros(3); np.ones(2, int); np.full(2, x); np.zeros_like(row); np.arange(4); row.copy()
-        np.linspace(0, y, 4); counts.astype(float); np.array(TABLE); np.asarray([n, m]); WEIGHTS * row
+        np.linspace(0, y, 4); counts.astype(float); np.array(TABLE); np.asarray([n, m])
+        WEIGHTS * row
         np.floor(row); np.round(row); np.round(row, 1); np.isnan(row); np.array_equal(row, WEIGHTS)
     """,
     "reductions": """

@@ -1,8 +1,9 @@
 """Written programs, most of them built round a way in which a translation could go wrong."""
 
+import networkx as nx
 import pytest
 
-from tests.engine.harness import agree, program
+from tests.engine.harness import agree, program, town
 
 OPINION = "self.opinion = self.random.random()"
 ROW = "self.row = np.array([index, 1.0, self.random.random()])"
@@ -102,7 +103,10 @@ PROGRAMS = {
         if not self.index % 2:
             self.pokes -= sum(other.pokes for other in self.neighbors)
         """,
-        'self.agents.do_together("act")\nself.agents.select(lambda a: a.index > 2).do_together("act")',
+        """
+        self.agents.do_together("act")
+        self.agents.select(lambda agent: agent.index > 2).do_together("act")
+        """,
     ),
     "loops and their ways out": program(
         "self.found = self.turns = 0",
@@ -129,6 +133,7 @@ PROGRAMS = {
         a, b = b, a + b
         value = a
         self.number = value + b
+        ...
         value = self
         self.itself = value
         """,
@@ -142,6 +147,11 @@ PROGRAMS = {
                 if other not in seen and self.random.random() < 0.8:
                     seen.append(other)
                     waiting.append(other)
+        seen += self.neighbors
+        seen.extend(other for other in self.neighbors if other.index % 2)
+        seen.append(seen.pop(0))
+        seen.append(self)
+        seen.remove(self)
         self.reach += len(seen)
         self.random.shuffle(seen)
         self.chosen = seen[0]
@@ -249,3 +259,18 @@ PROGRAMS = {
 def test_a_program_means_what_it_does_on_plain_objects(name):
     for seed in range(3):
         agree(PROGRAMS[name], seed=seed)
+
+
+def test_mesas_ways_to_the_neighbours_compile_whatever_the_nodes_are_called():
+    act = """
+    grid = self.model.grid
+    nodes = grid.get_neighborhood(self.pos, include_center=True)
+    self.around = sum(place * a.index for place, a in enumerate(grid.get_cell_list_contents(nodes)))
+    self.beside = sum(a.index for a in grid.get_neighbors(self.pos))
+    """
+    graph = nx.path_graph(["ash", "birch", "cedar"])
+    for compiled in True, False:
+        model = town(program(act=act), network=graph, compiled=compiled)
+        model.step()
+        assert model.agents.get("around") == [0, 4, 2]
+        assert model.agents.get("beside") == [1, 2, 1]

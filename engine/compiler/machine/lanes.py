@@ -14,7 +14,7 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
-from engine.compiler.primitives import F64, I64, declared, primitive
+from engine.compiler.machine.intrinsics import F64, I64, declared, primitive
 from engine.vectors import COLUMNS
 
 I32 = ir.IntType(32)

@@ -1,6 +1,6 @@
 """Compiles a generated module's functions as one piece of machine code.
 
-Numba would optimise each function, and then again inside every caller. That takes three times as long.
+Numba would optimise each function, and again inside every caller, which takes three times as long.
 """
 
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Flags, compile_extra
 from numba.core.registry import cpu_target
 
-from engine.compiler.primitives import as_intrinsic
+from engine.compiler.machine.intrinsics import as_intrinsic
 
 
 class _Library(JITCodeLibrary):
@@ -54,7 +54,7 @@ class Unit:
         return self._lower(function, types.none(types.int64), is_entry=True)
 
     def _lower(self, function: Any, signature: Any, is_entry: bool) -> Any:
-        flags = Flags()
+        flags: Any = Flags()
         flags.nrt, flags.boundscheck, flags.no_cfunc_wrapper = False, True, True
         flags.no_compile = flags.no_cpython_wrapper = flags.forceinline = not is_entry
         flags.release_gil = is_entry

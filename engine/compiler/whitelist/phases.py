@@ -251,7 +251,7 @@ def _get(scope: Scope, agents: Value, attr_names: Value) -> Value:
 
 @handles(("agents", "agg"))
 def _agg(scope: Scope, agents: Value, attribute: Value, func: Value) -> Value:
-    return call(scope, func, [_get(scope, agents, attribute)], {})  # type: ignore[list-item]
+    return call(scope, func, [_get(scope, agents, attribute)], {})
 
 
 @handles(("agents", "set"))
