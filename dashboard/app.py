@@ -11,7 +11,7 @@ from solara.server.kernel_context import without_context
 
 from dashboard import hosting
 from dashboard.protocol import Conversation, as_json
-from models.catalog import catalog
+from models.catalog import SHIPPED, find_model
 
 WEB = Path(__file__).parent / "web"
 
@@ -39,8 +39,8 @@ def _start_warming_up() -> None:
     """Once the first page is up, load or compile the other models before anyone waits for them."""
 
     def warm_up() -> None:
-        for info in catalog().values():
-            info.model(rng=0, collect_every=0).run(2)
+        for name in SHIPPED:
+            find_model(name).model(rng=0, collect_every=0).run(2)
         _warm.set()
 
     with without_context():  # or the thread would keep this tab alive

@@ -6,8 +6,8 @@ from dashboard.address import PAGE_SETTINGS, without
 from dashboard.plan import Plan, Variant
 from dashboard.reading import FORMS, can_be_set
 from dashboard.uploads import READERS, Uploads
-from dashboard.wording import title, value_title
-from models.parameters import Declaration
+from dashboard.wording import choices_of, title, value_title
+from models.parameters import Parameter
 
 WIDEST_SLIDER = 2  # a wider range is easier to type
 PACES = {
@@ -43,7 +43,7 @@ class Form:
 
 
 def form(plan: Plan, uploads: Uploads) -> Form:
-    declared = plan.info.parameters.declarations()
+    declared = plan.schema.declared
     controls = [
         _control(plan, declared[name], variant, uploads)
         for name in declared
@@ -83,9 +83,9 @@ def _pace(name: str, value: int) -> Control:
     return Control(name, title(name), str(value), "choice", choices=choices)
 
 
-def _control(plan: Plan, declared: Declaration, variant: Variant, uploads: Uploads) -> Control:
+def _control(plan: Plan, declared: Parameter, variant: Variant, uploads: Uploads) -> Control:
     name = declared.name
-    options = ("true", "false") if declared.kind == "flag" else declared.choices
+    options = choices_of(declared)
     options += tuple(tag for parameter, tag in uploads if parameter == name)
     value = variant.text(name)
     return Control(
@@ -104,7 +104,7 @@ def _control(plan: Plan, declared: Declaration, variant: Variant, uploads: Uploa
     )
 
 
-def _slider(declared: Declaration) -> tuple[float, float] | None:
+def _slider(declared: Parameter) -> tuple[float, float] | None:
     low, high = declared.low, declared.high
     if declared.kind != "number" or low is None or high is None or high - low > WIDEST_SLIDER:
         return None

@@ -31,7 +31,7 @@ def file(runs: list[Run], repeats: list[Repeat], link: str, name: str) -> dict[s
     offers = _offers(runs, repeats)
     if name not in offers:
         raise ValueError("This run has no such file.")
-    stem = f"{runs[0].file_stem}-step{max(run.simulation.steps for run in runs)}"
+    stem = f"{runs[0].file_stem}-step{max(run.model.steps for run in runs)}"
     return {"name": f"{stem}-{name}", "text": offers[name].text(link)}
 
 
@@ -49,7 +49,7 @@ def _offers(runs: list[Run], repeats: list[Repeat]) -> dict[str, Offer]:
     if any(repeat.rows for repeat in repeats):
         offers["repeats.csv"] = table("Repeated runs", [repeat.rows.copy for repeat in repeats])
     for run in runs:
-        if run.simulation.network.n_links:
+        if run.model.link_table.count:
             name = f"network {run.letter}".strip()
             title = f"N{name[1:]} for Gephi"
             offers[f"{name.replace(' ', '-')}.graphml"] = Offer(title, partial(_graphml, run))
@@ -70,7 +70,7 @@ def _csv(makers: dict[Run, Callable[[], object]], link: str) -> str:
 
 
 def _graphml(run: Run, link: str) -> str:
-    described = f"{run.caption} at step {run.simulation.steps}, made with {link}".strip()
+    described = f"{run.caption} at step {run.model.steps}, made with {link}".strip()
     text = _written("network.graphml", run.model.export_network)
     return text.replace("<key ", f"<desc>{escape(described)}</desc>\n  <key ", 1)
 

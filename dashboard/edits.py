@@ -2,8 +2,8 @@
 
 from dashboard.address import Settings, without
 from dashboard.plan import Plan
-from models.catalog import catalog
-from models.network_parameters import NetworkParameters
+from models.catalog import SHIPPED, find_model
+from models.network_parameters import NetworkChoices
 
 
 def edited(plan: Plan, name: str, text: str) -> Settings:
@@ -20,12 +20,14 @@ def flips_after(plan: Plan, link: tuple[int, int]) -> str:
 
 def _own_network(plan: Plan, model: str) -> Settings:
     """A network that was uploaded or typed goes along to another model."""
-    network, info = plan.settings.get("network"), catalog().get(model)
-    declared = info.parameters.declarations().get("network") if info else None
+    network = plan.settings.get("network")
+    declared = model in SHIPPED and find_model(model).model.describe().schema.declared.get(
+        "network"
+    )
     return {"network": network} if network and declared and network not in declared.choices else {}
 
 
 def _redraws_network(plan: Plan, name: str) -> bool:
     if name == "seed":
         return not all(getattr(each.parameters, "given_network", None) for each in plan.variants)
-    return name in NetworkParameters.declarations()
+    return name in vars(NetworkChoices)

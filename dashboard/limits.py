@@ -17,6 +17,7 @@ MAX_LINKS = 400_000
 MAX_ERAS = 4_000_000  # in a media-bias run's log, the one record that grows with the steps
 MAX_TEXT = 2_000  # characters in one setting
 MAX_UPLOAD_BYTES = 8_000_000
+MAX_UNPACKED_BYTES = 40_000_000  # of a file that is zipped
 MOST_UPLOADS = 12  # that a tab remembers, for Back
 MAX_DOWNLOAD_CELLS = 2_000_000
 MAX_REPEATS = 10_000

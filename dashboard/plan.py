@@ -12,8 +12,9 @@ from dashboard.reading import read_parameters, read_whole_number
 from dashboard.uploads import READERS, Uploads, is_tag
 from dashboard.views import View, view_for
 from dashboard.wording import as_text
-from models.catalog import ModelInfo, catalog
-from models.parameters import ParameterError, Parameters, suggest
+from models.catalog import SHIPPED, Found, find_model
+from models.parameters import ParameterError, suggest
+from models.schema import Parameters, Schema
 
 FIRST_MODEL = "media-bias"
 HIGHEST_SEED = 2**63 - 1 - limits.MAX_REPEATS  # Repeat counts upwards from the seed
@@ -36,14 +37,15 @@ class Variant(NamedTuple):
 
     def text(self, name: str) -> str:
         """The value in use, as it is typed."""
-        is_as_given = name in self.texts and self.parameters.declarations()[name].takes_file
+        is_as_given = name in self.texts and self.parameters.schema.declared[name].takes_file
         return self.texts[name] if is_as_given else as_text(getattr(self.parameters, name))
 
 
 @dataclass(frozen=True)
 class Plan:
     settings: Settings  # with those that do not apply just now, in case they do again
-    info: ModelInfo
+    info: Found
+    schema: Schema
     view: type[View]
     lesson: Lesson | None
     seed: int
@@ -70,12 +72,13 @@ def make_plan(given: Settings, uploads: Uploads) -> Plan:
     for name, text in settings.items():
         if len(text) > limits.MAX_TEXT:
             raise ParameterError(name, f"A setting may have up to {limits.MAX_TEXT:,} characters.")
-    _check_choice(settings, "model", catalog())
+    _check_choice(settings, "model", SHIPPED)
     _check_choice(settings, "lesson", LESSONS)
-    info, lesson = catalog()[settings["model"]], LESSONS.get(settings.get("lesson", ""))
+    info, lesson = find_model(settings["model"]), LESSONS.get(settings.get("lesson", ""))
     if lesson and not lesson.is_about(settings):
         lesson, settings = None, without(settings, "lesson")
-    view, missing = view_for(info), _missing_file(info, settings, uploads)
+    schema = info.model.describe().schema
+    view, missing = view_for(info), _missing_file(schema, settings, uploads)
 
     def pace(name: str, default: int, highest: int) -> int:
         return read_whole_number(name, settings.get(name, str(default)), 1, highest)
@@ -83,11 +86,12 @@ def make_plan(given: Settings, uploads: Uploads) -> Plan:
     return Plan(
         settings=settings,
         info=info,
+        schema=schema,
         view=view,
         lesson=lesson,
         seed=read_whole_number("seed", settings["seed"], 0, HIGHEST_SEED),
         missing=missing,
-        variants=[] if missing else _variants(info.parameters, settings, uploads),
+        variants=[] if missing else _variants(schema, settings, uploads),
         flips=_flips(settings["flip"]) if "flip" in settings else [],
         steps_per_frame=pace("steps_per_frame", 1, limits.MAX_STEPS_PER_FRAME),
         frames_per_second=pace(
@@ -121,26 +125,26 @@ def _comparison(settings: Settings) -> tuple[str, str]:
     return name, text.strip()
 
 
-def _missing_file(info: ModelInfo, settings: Settings, uploads: Uploads) -> MissingFile | None:
+def _missing_file(schema: Schema, settings: Settings, uploads: Uploads) -> MissingFile | None:
     for setting, text in settings.items():
         name, text = _comparison(settings) if setting == "compare" else (setting, text)
-        takes_upload = name in READERS and name in info.parameters.declarations()
+        takes_upload = name in READERS and name in schema.declared
         if takes_upload and is_tag(text) and (name, text) not in uploads:
             return MissingFile(setting, name, text)
     return None
 
 
-def _variants(kind: type[Parameters], settings: Settings, uploads: Uploads) -> list[Variant]:
+def _variants(schema: Schema, settings: Settings, uploads: Uploads) -> list[Variant]:
     texts = without(settings, *PAGE_SETTINGS)
-    first = Variant(read_parameters(kind, texts, uploads), texts)
+    first = Variant(read_parameters(schema, texts, uploads), texts)
     if "compare" not in settings:
         return [first]
     name, text = _comparison(settings)
     try:
-        if name not in kind.declarations():
+        if name not in schema.declared:
             raise ParameterError(name, f"there is no parameter {name[:40]!r} to compare.")
         texts = texts | {name: text} if text else without(texts, name)
-        second = Variant(read_parameters(kind, texts, uploads), texts)
+        second = Variant(read_parameters(schema, texts, uploads), texts)
         if reason := second.parameters.inapplicable().get(name):
             raise ParameterError(name, f"{name} cannot be compared: {reason}.")
     except ParameterError as error:

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 from dashboard import limits
 from dashboard.uploads import READERS, Uploads
-from models.parameters import Declaration, ParameterError, Parameters, in_words, suggest
+from models.parameters import Parameter, ParameterError, in_words, suggest
+from models.schema import Parameters, Schema
 from networks.notation import from_notation, is_notation
 
 
@@ -48,22 +49,20 @@ FORMS = {
 }
 
 
-def can_be_set(declared: Declaration) -> bool:
+def can_be_set(declared: Parameter) -> bool:
     """Whether a browser has any way to give this parameter."""
     only_files = declared.takes_file and declared.kind == "data"
     return not only_files or declared.name in FORMS or declared.name in READERS
 
 
-def read_parameters(
-    kind: type[Parameters], texts: Mapping[str, str], uploads: Uploads
-) -> Parameters:
+def read_parameters(schema: Schema, texts: Mapping[str, str], uploads: Uploads) -> Parameters:
     """Parameters that are within a tab's limits. Those that cannot apply are left out."""
-    declared = kind.declarations()
+    declared = schema.declared
     values = {
         name: _value(declared[name], text, uploads) if name in declared else text
         for name, text in texts.items()
     }
-    parameters = _parse_in_range(kind, values)
+    parameters = _parse_in_range(schema, values)
     for name, highest in limits.HIGHEST.items():
         if (parameters.in_effect().get(name) or 0) > highest:
             raise _out_of_range(declared[name], getattr(parameters, name))
@@ -84,7 +83,7 @@ def read_whole_number(name: str, text: str, low: int, high: int) -> int:
     return int(digits)
 
 
-def _value(declared: Declaration, text: str, uploads: Uploads) -> Any:
+def _value(declared: Parameter, text: str, uploads: Uploads) -> Any:
     name = declared.name
     if declared.kind in ("integer", "number"):
         return _number(declared, text)
@@ -104,7 +103,7 @@ def _value(declared: Declaration, text: str, uploads: Uploads) -> Any:
     raise ParameterError.bad_value(name, text, problem)
 
 
-def _number(declared: Declaration, text: str) -> float:
+def _number(declared: Parameter, text: str) -> float:
     is_whole = declared.kind == "integer"
     if is_whole and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
         raise ParameterError.bad_value(declared.name, text, "is unclear: leave out the point.")
@@ -125,9 +124,9 @@ def _without_grouping(text: str) -> str:
     return re.sub(r"[,\s]", "", text) if is_grouped else text
 
 
-def _parse_in_range(kind: type[Parameters], values: dict[str, Any]) -> Parameters:
+def _parse_in_range(schema: Schema, values: dict[str, Any]) -> Parameters:
     """A refusal gives the limit that holds here: the tab's, or one set by the other values."""
-    declared = kind.declarations()
+    declared = schema.declared
     nearest = {
         name: _nearest_allowed(declared[name], value)
         for name, value in values.items()
@@ -135,10 +134,10 @@ def _parse_in_range(kind: type[Parameters], values: dict[str, Any]) -> Parameter
     }
     beyond = [name for name in nearest if nearest[name] != values[name]]
     if not beyond:
-        return kind.parse(values, leave_out=True)
+        return schema.parse(values, leave_out=True)
     name = beyond[0]
     try:
-        kind.parse(values | nearest, leave_out=True)
+        schema.parse(values | nearest, leave_out=True)
     except ParameterError as error:
         start = f"{name}={nearest[name]!r}"
         if str(error).startswith(start):
@@ -147,13 +146,13 @@ def _parse_in_range(kind: type[Parameters], values: dict[str, Any]) -> Parameter
     raise _out_of_range(declared[name], values[name])
 
 
-def _nearest_allowed(declared: Declaration, value: float) -> float:
-    low = declared.low or 0
+def _nearest_allowed(declared: Parameter, value: float) -> float:
+    low = -math.inf if declared.low is None else declared.low
     high = limits.HIGHEST.get(declared.name, math.inf if declared.high is None else declared.high)
     return min(max(value, math.nextafter(low, high) if declared.above_low else low), high)
 
 
-def _out_of_range(declared: Declaration, value: float) -> ParameterError:
+def _out_of_range(declared: Parameter, value: float) -> ParameterError:
     limit = _nearest_allowed(declared, value)
     if value < limit:
         problem = f"must be {'above' if declared.above_low else 'at least'} {declared.low:,}."

@@ -10,8 +10,8 @@ from dashboard.history import History
 from dashboard.plan import Plan
 from dashboard.wording import number, percent
 from experiments.statistics import mean_interval, wilson_interval
-from models.catalog import Outcome
-from models.parameters import Parameters
+from models.outcomes import Outcome
+from models.schema import Parameters
 
 MOST_SEEDS_SHOWN = 4
 LONGEST_STRETCH = 2**20  # agents × steps between chances to stop
@@ -44,9 +44,9 @@ class Repeat:
     def report(self) -> dict[str, Any]:
         titles = self._plan.view.outcome_titles(self._parameters)
         estimates = [
-            self._estimate(name, outcome._replace(title=titles.get(name, outcome.title)))
-            for name, outcome in self._plan.info.outcomes.items()
-            if outcome.kind != "label" and self.rows
+            self._estimate(name, Outcome(titles.get(name, outcome.title), kind))
+            for name, outcome in self._plan.info.model.describe().outcomes.items()
+            if self.rows and (kind := outcome.kind_for(self.rows[0][name])) != "label"
         ]
         seed, done = self.seeds[0], len(self.rows)
         return {
@@ -59,12 +59,12 @@ class Repeat:
     def _run_all(self) -> Iterator[None]:
         info = self._plan.info
         for seed in self.seeds:
-            model = info.model(self._parameters, rng=seed, collect_every=0)
-            simulation, view = model.simulation, self._plan.view(info, model, History())
-            work = simulation.network.size + simulation.network.n_links
-            while not simulation.finished:
+            model = info.model.from_parameters(self._parameters, rng=seed, collect_every=0)
+            view = self._plan.view(info, model, History())
+            work = len(model.agents) + model.link_table.count
+            while model.running:
                 yield
-                model.run(max(1, min(LONGEST_STRETCH // work, 8 + simulation.steps)))
+                model.run(max(1, min(LONGEST_STRETCH // work, 8 + model.steps)))
                 if halted := view.halted():
                     self.halted = halted
                     return

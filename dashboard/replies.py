@@ -12,7 +12,7 @@ from dashboard.run import Run
 from dashboard.tab import REPEAT, WHY, Focus, Tab
 from dashboard.uploads import tag_part
 from dashboard.wording import title
-from models.catalog import catalog
+from models.catalog import SHIPPED
 
 
 def page(tab: Tab) -> dict[str, Any]:
@@ -40,8 +40,8 @@ def frames(tab: Tab) -> list[dict[str, Any]]:
     """What is drawn at every step."""
     return [
         {
-            "step": run.simulation.steps,
-            "last_step": run.simulation.last_step,
+            "step": run.model.steps,
+            "last_step": run.model.last_step,
             "finished": run.finished,
             "repeating": any(not repeat.finished for repeat in tab.repeats),
             "paint": run.view.paint(),
@@ -74,7 +74,7 @@ def _panel(run: Run, repeat: Repeat | None, focus: Focus) -> dict[str, Any]:
     return {
         "name": focus.panel,
         "content": content,
-        "step": run.simulation.steps,
+        "step": run.model.steps,
         "agent": agent,
         "neighbors": [] if agent is None else view.neighbors(agent),
     }
@@ -91,7 +91,7 @@ def _menu() -> list[dict[str, Any]]:
                 if each.settings["model"] == model
             },
         }
-        for model, info in catalog().items()
+        for model, info in SHIPPED.items()
     ]
 
 

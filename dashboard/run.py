@@ -1,5 +1,6 @@
 """One model on the page, with what is needed to draw it and to explain its latest step."""
 
+import math
 import time
 from collections.abc import Callable
 from typing import Any
@@ -11,7 +12,8 @@ from dashboard.history import History
 from dashboard.plan import Plan
 from dashboard.views import View
 from dashboard.wording import title, value_title
-from models.parameters import ParameterError, Parameters
+from models.parameters import ParameterError
+from models.schema import Parameters
 
 
 class Run:
@@ -28,8 +30,9 @@ class Run:
 
     def reset(self) -> None:
         plan = self._plan
-        self.model = plan.info.model(self.parameters, rng=plan.seed, collect_every=0)
-        self.simulation = self.model.simulation
+        self.model = plan.info.model.from_parameters(
+            self.parameters, rng=plan.seed, collect_every=0
+        )
         self.history = History()
         self.view: View = plan.view(plan.info, self.model, self.history)
         self.record()
@@ -39,7 +42,7 @@ class Run:
         """What sets this run apart from the other, if there is another."""
         if not (name := self._plan.compared):
             return ""
-        value = value_title(self.parameters.declarations()[name], self._variant.text(name))
+        value = value_title(self._plan.schema.declared[name], self._variant.text(name))
         return f"{self.letter} · {title(name)}: {value}"
 
     @property
@@ -49,16 +52,16 @@ class Run:
 
     @property
     def finished(self) -> bool:
-        return self.simulation.finished or bool(self.view.halted())
+        return not self.model.running or bool(self.view.halted())
 
     def hurry(self, steps: int) -> None:
         """Take that many steps, but never the run's last, which is left for `step`."""
-        simulation, history = self.simulation, self.history
-        stop = simulation.stop_after(steps + 1) - 1
-        while simulation.steps < stop and not self.finished:
-            to_sample = history.stride - simulation.steps % history.stride
-            self.model.run(min(to_sample, stop - simulation.steps))
-            if simulation.steps % history.stride == 0 or self.finished:
+        model, history = self.model, self.history
+        stop = min(model.steps + steps, (model.last_step or math.inf) - 1)
+        while model.steps < stop and not self.finished:
+            to_sample = history.stride - model.steps % history.stride
+            self.model.run(min(to_sample, stop - model.steps))
+            if model.steps % history.stride == 0 or self.finished:
                 self.record()
 
     def step(self) -> None:
@@ -69,12 +72,12 @@ class Run:
             self.record()
 
     def record(self) -> None:
-        self.history.add(self.simulation.steps, self.view.sample() | self.view.sample_of_agents())
+        self.history.add(self.model.steps, self.view.sample() | self.view.sample_of_agents())
 
     def result(self) -> list[dict[str, Any]]:
         """A table of one row: every setting in use, and then the outcomes so far."""
         plan, variant = self._plan, self._variant
-        row = {"model": plan.info.name, "seed": str(plan.seed), "step": self.simulation.steps}
+        row = {"model": plan.info.name, "seed": str(plan.seed), "step": self.model.steps}
         settings = {
             name: value if isinstance(value, int | float) else variant.text(name)
             for name, value in variant.parameters.in_effect().items()
@@ -86,7 +89,7 @@ class Run:
         """The parameters, with this run's network in place and the plan's links reversed."""
         if not self.view.flippable:
             raise ParameterError("flip", "Links can be flipped only on a small signed network.")
-        network = self.simulation.network
+        network = self.view.network
         first, second, signs = network.links()
         chosen = np.zeros(len(signs), bool)
         for one, other in self._plan.flips:
@@ -94,11 +97,9 @@ class Run:
             if not link.any():
                 raise ParameterError("flip", f"There is no link {one}-{other} to flip.")
             chosen |= link
-        given = self.parameters
-        values: dict[str, Any] = {name: getattr(given, name) for name in given.model_fields_set}
-        values |= self.view.tied_to_network()
+        values = self.parameters.as_given() | self.view.tied_to_network()
         values["network"] = network.with_signs(np.where(chosen, -signs, signs))
-        return given.parse(values, leave_out=True)
+        return self._plan.schema.parse(values, leave_out=True)
 
 
 def time_slice() -> Callable[[], bool]:
@@ -118,4 +119,4 @@ def advance_together(runs: list[Run], steps: int) -> None:
     for run in runs:
         run.step()
     for run in runs:
-        run.view.furthest_step = max(other.simulation.steps for other in runs)
+        run.view.furthest_step = max(other.model.steps for other in runs)

@@ -154,7 +154,7 @@ class Tab:
             else:
                 self._start(make_plan(settings, self.uploads))
         except ParameterError as error:
-            return _refusal(name, wording.reworded(error, self.plan.info))
+            return _refusal(name, wording.reworded(error, self.plan.schema))
         return {"problems": {}}
 
     def _start_mending(self, settings: Settings, insisted: str = "") -> dict[str, str]:
@@ -169,7 +169,9 @@ class Tab:
                 name = culprit(settings, error, self.uploads)
                 errors[name], settings = error, without(settings, name)
             else:
-                return {name: wording.reworded(why, self.plan.info) for name, why in errors.items()}
+                return {
+                    name: wording.reworded(why, self.plan.schema) for name, why in errors.items()
+                }
 
     def _start(self, plan: Plan) -> None:
         """Put new runs in place of the old, unless they cannot be made."""

@@ -40,12 +40,12 @@ def tag_part(tag: str, part: str) -> str:
 
 def _read_network(file: Path) -> tuple[Any, str]:
     sizes: dict[str, Any] = {"max_nodes": limits.MAX_NODES, "max_links": limits.MAX_LINKS}
-    return networks.load_network_with_report(file, **sizes)
+    return networks.load_network_with_report(file, max_bytes=limits.MAX_UNPACKED_BYTES, **sizes)
 
 
 def _read_ballots(file: Path) -> tuple[Any, str]:
     most = limits.HIGHEST["n_candidates"]
-    ballots = networks.read_ballots(file, max_candidates=most)
+    ballots = networks.read_ballots(file, max_candidates=most, max_bytes=limits.MAX_UNPACKED_BYTES)
     if (candidates := len(ballots.names)) < 3:
         raise ValueError(f"{file.name} has {candidates:,} candidates; a tab takes 3 to {most}")
     return ballots, f"{file.name}: {ballots.counts.sum():,} ballots for {candidates} candidates."

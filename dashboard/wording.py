@@ -5,8 +5,8 @@ import re
 from typing import Any
 
 from dashboard.uploads import is_tag, tag_part
-from models.catalog import ModelInfo
-from models.parameters import Declaration, ParameterError
+from models.parameters import Parameter, ParameterError
+from models.schema import Schema
 
 LONGEST_TICK = 12  # characters
 
@@ -44,16 +44,20 @@ def title(name: str) -> str:
     return _TITLES.get(name) or name.removeprefix("n_").replace("_", " ").capitalize()
 
 
-def value_title(declared: Declaration, text: str) -> str:
+def value_title(declared: Parameter, text: str) -> str:
     if is_tag(text):
         return tag_part(text, "file_name")
-    is_listed = declared.kind == "flag" or text in declared.choices
-    return title(text) if is_listed else text or "default"
+    return title(text) if text in choices_of(declared) else text or "default"
 
 
-def reworded(error: ParameterError, info: ModelInfo) -> str:
+def choices_of(declared: Parameter) -> tuple[str, ...]:
+    """As they stand in the address."""
+    return tuple(map(as_text, (True, False) if declared.kind == "flag" else declared.choices))
+
+
+def reworded(error: ParameterError, schema: Schema) -> str:
     """A model's message, with the page's titles in place of Python's names."""
-    declared = info.parameters.declarations()
+    declared = schema.declared
     choices = {choice for each in declared.values() for choice in each.choices}
 
     def translated(found: re.Match[str]) -> str:

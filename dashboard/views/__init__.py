@@ -9,12 +9,12 @@ import importlib.util
 from functools import cache
 
 from dashboard.views.base import View
-from models.catalog import ModelInfo
+from models.catalog import Found
 
 __all__ = ["View", "view_for"]
 
 
-def view_for(info: ModelInfo) -> type[View]:
+def view_for(info: Found) -> type[View]:
     return _view_in(f"{__name__}.{info.name.replace('-', '_')}")
 
 

@@ -11,7 +11,7 @@ from dashboard.charts import Chart, Part
 from dashboard.history import History
 from dashboard.legends import Legend
 from dashboard.views.parts import Explanation, Paint, Scene, Table
-from models.catalog import ModelInfo
+from models.catalog import Found
 from networks.layouts import layout
 
 Plot = Callable[[int | None], Chart]  # takes the selected agent's place in node order
@@ -31,10 +31,9 @@ class View:
     comparisons: ClassVar[tuple[str, ...]] = ()  # for Compare to start with, as "name:value"
     remembered: ClassVar[tuple[str, ...]] = ()  # agents' attributes that `explain` needs `before`
 
-    def __init__(self, info: ModelInfo, model: Any, history: History) -> None:
+    def __init__(self, info: Found, model: Any, history: History) -> None:
         self.info, self.model, self.history = info, model, history
-        self.parameters, self.simulation = model.parameters, model.simulation
-        self.network = self.simulation.network
+        self.parameters, self.network = model.parameters, model.grid.start
         self.before: dict[str, np.ndarray] = {}  # as things stood before the latest step
         self.furthest_step = 0  # of the runs on the page, which share their time axis
 
@@ -49,17 +48,16 @@ class View:
         return {}
 
     def of_all(self, attribute: str) -> np.ndarray:
-        """An attribute of the agents, with a row for each in node order. It must not be changed."""
-        state = self.simulation.state
-        return getattr(state, attribute if attribute in state._fields else f"{attribute}s")
+        """An attribute of the agents, with a row for each in node order."""
+        return self.model.values_of(attribute)
 
     def remember(self) -> None:
-        self.before = {name: self.of_all(name).copy() for name in self.remembered}
+        self.before = {name: self.of_all(name) for name in self.remembered}
 
     @property
     def now(self) -> dict[str, Any]:
         """The sample of the present step."""
-        return self.history.samples[self.simulation.steps]
+        return self.history.samples[self.model.steps]
 
     def legend(self) -> Legend:
         title = wording.title(self._first_agent_value()[0])
@@ -82,7 +80,7 @@ class View:
 
     def sample(self) -> dict[str, Any]:
         """What the history keeps of this step. The values must not change afterwards."""
-        return self.simulation.model_values()
+        return self.model.model_values()
 
     def sample_of_agents(self) -> dict[str, np.ndarray]:
         """What the history keeps of each agent."""
@@ -95,12 +93,15 @@ class View:
     def readout(self) -> dict[str, str]:
         """A few figures to show above the network."""
         summary = self.model.summary()
-        outcomes = list(self.info.outcomes.items())[:3]
+        outcomes = list(self.model.describe().outcomes.items())[:3]
         written = {"share": wording.percent, "rate": wording.yes_or_no, "number": wording.number}
-        return {each.title: written.get(each.kind, str)(summary[name]) for name, each in outcomes}
+        return {
+            each.title: written.get(each.kind_for(summary[name]), str)(summary[name])
+            for name, each in outcomes
+        }
 
     def explain(self, agent: int) -> Explanation:
-        values = self.simulation.agent_values()
+        values = self.model.agent_values()
         lines = [f"{wording.title(name)}: {column[agent]}" for name, column in values.items()]
         return Explanation(self.name(agent), lines)
 
@@ -113,7 +114,8 @@ class View:
         if self.sample_of_agents():
             tables["agents-history"] = Table("Each agent over time", self._agents_history)
         return tables | {
-            name: Table(wording.title(name), getattr(self.model, name)) for name in self.info.tables
+            name: Table(wording.title(name), getattr(self.model, name))
+            for name in self.model.tables
         }
 
     def entry_names(self) -> Sequence[object]:
@@ -155,7 +157,7 @@ class View:
         return f"{self.noun} {self.network.labels[agent]}"
 
     def time_axis(self) -> Part:
-        steps, last = self.furthest_step, self.simulation.last_step
+        steps, last = self.furthest_step, self.model.last_step
         end = max(steps, last if last and last <= LONGEST_FIXED_AXIS else 10)
         ticks = {"showMaxLabel": end == last, "hideOverlap": True}
         return charts.axis(self.step_noun, 0, end, minInterval=1, axisLabel=ticks)
@@ -204,7 +206,7 @@ class View:
         return flat
 
     def _first_agent_value(self) -> tuple[str, np.ndarray]:
-        for name, column in self.simulation.agent_values().items():
+        for name, column in self.model.agent_values().items():
             if column.ndim == 1 and column.dtype.kind in "biuf":
                 return name, column.astype(float)
         return "agents", np.zeros(self.network.size)

@@ -88,7 +88,7 @@ class EchoChamberView(View):
             ["The speaker seems trustworthy", f"{trust:.3f}"],
             ["This message, if the story is true", f"{if_true:.3f}"],
         ]
-        speaker = its("speaker")
+        speaker = self.model.agents[agent].speaker.index
         lines = [f"{self.name(speaker)} told it to {SIDES[message]} the story."]
         lines.append(self._judgement(speaker, trust))
         if not (belief := its("belief")):
@@ -104,7 +104,7 @@ class EchoChamberView(View):
 
     @property
     def _source(self) -> int:
-        return self.simulation.setting.source
+        return self.model.source.index
 
     def _judgement(self, speaker: int, trust: float) -> str:
         if speaker == self._source:

@@ -79,7 +79,7 @@ class ElectionView(View):
 
     def readout(self) -> dict[str, str]:
         now, count = self.now, self.now["true_count"]
-        ahead = "Winner" if self.simulation.finished else "Truly ahead"
+        ahead = "Truly ahead" if self.model.running else "Winner"
         if np.count_nonzero(count == count.max()) > 1:
             ahead += ", on a tie"
         return {

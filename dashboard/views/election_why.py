@@ -64,9 +64,8 @@ def _terms(view: "ElectionView", voter: int) -> np.ndarray:
     poll, ballots = view.model.poll, view.before["ballot"]
     scores = view.of_all("believed_scores")[voter]
     noted = np.bincount(ballots[view.neighbors(voter)], minlength=len(poll)).astype(poll.dtype)
-    unmoved = np.empty_like(scores)
-    voting.believe(poll, noted, noted, int(ballots[voter]), unmoved)
-    return np.column_stack((poll, noted + scores - unmoved, noted, poll - unmoved, scores))
+    own = np.arange(len(poll)) == ballots[voter]
+    return np.column_stack((poll, scores - poll + noted + own, noted, own, scores))
 
 
 def _thoughts(activity: np.ndarray, control: str) -> list[str]:

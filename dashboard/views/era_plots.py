@@ -15,7 +15,7 @@ MOST_ERAS = 40  # in a row; any more and they would blur into one
 
 def timeline(view: View, agent: int | None) -> Chart:
     """The latest eras of the selected agent, and of those who have had the most."""
-    now, log = view.simulation.steps, view.simulation.stable_eras()
+    now, log = view.model.steps, view.model.stable_eras()
     counts = np.bincount(log[:, 0], minlength=view.network.size)
     shown = np.sort(np.lexsort((-counts, np.arange(len(counts)) != agent))[:MOST_ROWS])
     logs = [log[log[:, 0] == one, 1:] for one in shown]
@@ -70,7 +70,7 @@ def dwell_times(view: View, agent: int | None) -> Chart:
 
 def _open_lengths(view: View) -> np.ndarray:
     """The length of the era that each agent is in, or 0 if it is too short to count as stable."""
-    lengths = view.simulation.steps - view.simulation.state.anchor_steps
+    lengths = view.model.steps - view.of_all("era_start")
     return np.where(lengths >= view.parameters.min_dwell, lengths, 0)
 
 

@@ -19,7 +19,7 @@ def explain(view: "MediaBiasView", agent: int) -> Explanation:
     signs = view.network.signs[view.network.row(agent)]
     peers = {"Allies": signs > 0, "Opponents": signs < 0}
     counts = ", ".join(f"{kind.lower()}: {them.sum()}" for kind, them in peers.items())
-    title = f"{view.name(agent)} ({view.simulation.labels()[agent]}; {counts})"
+    title = f"{view.name(agent)} ({view.model.labels()[agent]}; {counts})"
     belief, theta = view.of_all("belief")[agent], model.theta
     if agent in view.parameters.partisan_bins:
         return Explanation(title, ["A partisan never updates."], _table({"Belief": belief}, theta))
@@ -51,17 +51,9 @@ def explain(view: "MediaBiasView", agent: int) -> Explanation:
 
 
 def _before_the_cut(shown: np.ndarray, signs: np.ndarray, learning_rate: float) -> np.ndarray:
-    """Eq. 3 without its max, for the agent in row 0 of `shown` among its neighbours in the rest.
-
-    The rule is linear up to the cut, so run on negated beliefs it gives just what was cut off.
-    """
-    degree, signs = len(signs), signs.astype(float)
-    [weight] = learning.peer_weights(learning_rate, np.array([degree]))
-    others = np.arange(1, 1 + degree, dtype=np.uint32)
-    kept, cut = (
-        learning.confer(x[0], x, others, signs, 0, degree, weight) for x in (shown, -shown)
-    )
-    return kept - cut
+    """Eq. 3 without its max, for the agent in row 0 of `shown` among its neighbours in the rest."""
+    pressure = learning.pull(shown[0], shown[1:], signs[:, None]).sum(axis=0)
+    return shown[0] + learning_rate / (len(signs) or 1) * pressure
 
 
 def _table(beliefs: dict[str, np.ndarray], theta: np.ndarray) -> list[list[str]]:

@@ -39,7 +39,7 @@ class MediaBiasView(View):
     def legend(self) -> Legend:
         theta = self.model.theta
         # A bin beside the truth is already plainly coloured, so that only the truth is pale.
-        errors = theta - theta[self.simulation.true_bin]
+        errors = theta - theta[self.model.true_bin]
         offsets = 0.12 * np.sign(errors) + 0.38 * np.tanh(errors / 0.4)
         keys = [Key(label.capitalize(), shape=shape) for label, shape in SHAPES.items()]
         keys += [Key("Partisan", shape=STAR)] if self.parameters.partisan_bins else []
@@ -48,13 +48,13 @@ class MediaBiasView(View):
         return Legend(colours.ramp(BIAS_COLOURS, 0.5 + offsets), keys, scale)
 
     def paint(self) -> Paint:
-        labels = self.simulation.labels()
+        labels = self.model.labels()
         shapes = np.select([labels == label for label in SHAPES], list(SHAPES.values()))
         shapes[list(self.parameters.partisan_bins)] = STAR
         return Paint(self.of_all("belief").argmax(axis=1), shapes)
 
     def sample_of_agents(self) -> dict[str, np.ndarray]:
-        values = self.simulation.agent_values()
+        values = self.model.agent_values()
         return {name: values[name].astype(np.float32) for name in ("mean", "deviation")}
 
     def readout(self) -> dict[str, str]:
@@ -63,7 +63,7 @@ class MediaBiasView(View):
         return {"Favour the truth": percent(summary["share_correct"])} | counts
 
     def halted(self) -> str:
-        if self.simulation.state.votes.sum() <= limits.MAX_ERAS:
+        if self.of_all("era_votes").sum() <= limits.MAX_ERAS:
             return ""
         return f"Stopped: a tab keeps up to {limits.MAX_ERAS:,} eras. Go on in Python."
 

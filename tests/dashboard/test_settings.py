@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from models import ElectionModel, MediaBiasModel
-from models.catalog import catalog
+from models.catalog import SHIPPED, find_model
 
 FILE_PARAMETERS = [
-    (info.name, name)
-    for info in catalog().values()
-    for name, declared in info.parameters.declarations().items()
+    (model, name)
+    for model in SHIPPED
+    for name, declared in find_model(model).model.describe().schema.declared.items()
     if declared.takes_file
 ]
 

@@ -1,22 +1,18 @@
 """What the plots and the inspector say, held against the models."""
 
-import dataclasses
-import sys
-
 import numpy as np
 import pytest
 
-from dashboard import views
 from dashboard.legends import STAR
 from dashboard.wording import ordinal
 from models import MediaBiasModel
-from models.catalog import catalog
+from models.catalog import SHIPPED
 
 
 @pytest.mark.parametrize(
     "query",
     [
-        *(f"model={name}" for name in catalog()),
+        *(f"model={name}" for name in SHIPPED),
         "network=complete&n_agents=1",
         "network=erdos_renyi&mean_degree=0&n_agents=9&n_bins=2",
         "signal_type=die&network=small_world&partisans=0:0.5&min_dwell=1",
@@ -159,19 +155,3 @@ def test_the_dwell_histogram_counts_every_era_and_the_open_ones(client):
     counts = [sum(filter(None, each["data"])) for each in chart["option"]["series"]]
     assert counts == [*eras.count(), 1]
     assert f"longest {eras.max()['stable']:,}" in chart["note"]
-
-
-def test_a_new_model_needs_no_view_and_one_file_gives_it_one(client, monkeypatch, tmp_path):
-    for name in ("bare", "with-view"):
-        info = dataclasses.replace(catalog()["echo-chamber"], name=name)
-        monkeypatch.setitem(catalog(), name, info)
-    (tmp_path / "with_view.py").write_text(
-        "from dashboard.views.base import View\nclass Own(View):\n    noun = 'Gossip'\n"
-    )
-    monkeypatch.setattr(views, "__path__", [*views.__path__, str(tmp_path)])
-
-    bare = client("model=bare").advance()
-    assert bare.why(3)["title"] == "Agent 3"
-    assert bare.panel("Over time")["legend"]["keys"][0]["title"] == "Support"
-    assert client("model=with-view").why(3)["title"] == "Gossip 3"
-    del sys.modules["dashboard.views.with_view"]
