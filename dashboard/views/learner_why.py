@@ -1,5 +1,6 @@
 """Why a learner's belief moved as it did."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -52,7 +53,7 @@ def explain(view: "MediaBiasView", agent: int) -> Explanation:
 
 def _before_the_cut(shown: np.ndarray, signs: np.ndarray, learning_rate: float) -> np.ndarray:
     """Eq. 3 without its max, for the agent in row 0 of `shown` among its neighbours in the rest."""
-    pressure = learning.pull(shown[0], shown[1:], signs[:, None]).sum(axis=0)
+    pressure = sum(map(partial(learning.pull, shown[0]), shown[1:], signs))
     return shown[0] + learning_rate / (len(signs) or 1) * pressure
 
 
