@@ -194,6 +194,8 @@ class OpinionModel(NetworkChoices, Intervening, Stepping, Assigning, metaclass=_
 
     def values_of(self, attribute: str) -> np.ndarray:
         """What each agent has, as a new array in node order."""
+        if attribute not in self._population.columns:
+            getattr(self.agents[0], attribute)  # so that a misspelt name raises
         return self._population.values(attribute)
 
     def fill(self, attribute: str, values: np.ndarray) -> None:

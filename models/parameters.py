@@ -100,7 +100,8 @@ class Parameter(Declared):
             if self.also:
                 return value
         elif self.kind == "data":
-            return value
+            number = _as_number(value) if self.by_node else None  # one for everyone
+            return value if number is None else number
         elif isinstance(value, str | int | float):
             return str(value)
         raise self.not_allowed(given)

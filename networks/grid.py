@@ -83,6 +83,11 @@ class Grid(NetworkGrid):
 
     move_agent = remove_agent = place_agent
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "G":
+            raise AttributeError("the grid's graph cannot be replaced: add and remove its links")
+        super().__setattr__(name, value)
+
 
 class _Nodes(dict[Any, Any]):
     def _refuse(self, *_arguments: Any) -> NoReturn:

@@ -1,5 +1,6 @@
-"""An edit to an equation takes effect on the next run, whatever was compiled before."""
+"""An edit to an equation or a verb takes effect on the next run, whatever was compiled before."""
 
+import ast
 import shutil
 import subprocess
 import sys
@@ -7,51 +8,84 @@ from pathlib import Path
 
 import pytest
 
+import models
+
 ROOT = Path(__file__).parent.parent
 BOTH_DRIVERS = """
-from models.catalog import catalog
-Model = catalog()[{model!r}].model
-stock = Model(rng=1, collect_every=0, **{values})
-hooked = type("Hooked", (stock.agent_class,), dict(step=lambda self: None))
-for model in stock, Model(rng=1, agent_class=hooked, **{values}):
-    model.run(250)
-    print(model.summary())
+import models
+for compiled in True, False:
+    model = models.{model}(rng=1, collect_every=0, compiled=compiled, **{values})
+    model.run(400)
+    print(repr([model.values_of("{attribute}").tolist()]))
 """
-LEARNERS = {"network": "type_a", "priors": "figure"}
+LEARNERS = "MediaBiasModel", {"network": "type_b", "priors": "figure"}, "belief"
+PARTISAN = "MediaBiasModel", {"network": "1+2 2+3", "partisans": {1: 0.2}}, "belief"
+USERS = "EchoChamberModel", {"n_agents": 100}, "belief"
+VOTERS = "ElectionModel", {}, "confidence"
+DOG = "PavlovModel", {}, "weights"
+
+
+def run(folder, case, before=""):
+    script = BOTH_DRIVERS.format(model=case[0], values=case[1], attribute=case[2])
+    command = [sys.executable, "-B", "-c", before + script]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    compiled, in_python = done.stdout.splitlines()
+    assert compiled == in_python
+    return ast.literal_eval(compiled)[0]
+
+
+def as_shipped(case):
+    model = getattr(models, case[0])(rng=1, collect_every=0, **case[1])
+    model.run(400)
+    return model.values_of(case[2]).tolist()
+
+
+def edited_copy(folder, file, old, new):
+    for package in "agents", "engine", "files", "models", "networks", "rules":
+        shutil.copytree(ROOT / package, folder / package)  # with what has been compiled
+    source = (folder / file).read_text(encoding="utf-8")
+    assert source.count(old) == 1
+    (folder / file).write_text(source.replace(old, new), encoding="utf-8")
+    return folder
 
 
 @pytest.mark.parametrize(
-    ("model", "values", "file", "old", "new"),
+    ("case", "file", "old", "new"),
     [
+        # With opponents at half weight, agents that the shortcuts would lock can still move.
         (
-            "media-bias",
             LEARNERS,
-            "learning",
-            "likelihood * belief",
-            "likelihood * likelihood * belief",
+            "rules/learning.py",
+            "return signed_weight *",
+            "return (signed_weight if signed_weight > 0 else signed_weight / 2) *",
         ),
-        # Noise revives dead bins, and NumPy functions do not take the loop's vectors.
-        ("media-bias", LEARNERS, "learning", "likelihood * belief", "likelihood * belief + 0.01"),
-        ("media-bias", LEARNERS, "learning", "likelihood * belief", "np.sqrt(likelihood) * belief"),
-        ("echo-chamber", {"n_agents": 100}, "credibility", "0.5 + sign", "0.5 - sign"),
-        ("election", {}, "voting", "return 1 + 10 * output", "return 1 + 5 * output"),
-        ("pavlov", {}, "neural", "step = rate * gradient", "step = rate * gradient / 2"),
+        (
+            USERS,
+            "agents/user.py",
+            "expertise, trust = self._judge_by_neighbors()",
+            "expertise = trust = 0.1",
+        ),
+        (VOTERS, "rules/neural.py", "    return output\n", "    return output / 2\n"),
     ],
+    ids=["equation", "verb", "returned value"],
 )
-def test_both_drivers_follow_an_edited_rule(tmp_path, model, values, file, old, new):
-    def run(folder):
-        command = [sys.executable, "-c", BOTH_DRIVERS.format(model=model, values=values)]
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        compiled, by_verbs = done.stdout.splitlines()
-        assert compiled == by_verbs
-        return compiled
+def test_both_drivers_follow_an_edit(tmp_path, case, file, old, new):
+    before = as_shipped(case)
+    assert run(edited_copy(tmp_path, file, old, new), case) != before
 
-    before = run(ROOT)
-    for package in "agents", "engine", "files", "models", "networks", "rules":
-        shutil.copytree(ROOT / package, tmp_path / package)  # with what has been compiled
-    path = tmp_path / "rules" / f"{file}.py"
-    source = path.read_text(encoding="utf-8")
-    assert source.count(old) == 1
-    path.write_text(source.replace(old, new), encoding="utf-8")
-    assert run(tmp_path) != before
+
+def test_noise_in_bayess_rule_revives_dead_bins_and_spares_partisans(tmp_path):
+    as_shipped(PARTISAN)
+    edited_copy(tmp_path, "rules/learning.py", "likelihood * belief", "likelihood * belief + 0.01")
+    partisan, *others = run(tmp_path, PARTISAN)
+    assert partisan == [float(index == 4) for index in range(21)]
+    assert min(map(min, others)) > 0.001
+
+
+def test_a_failed_write_to_the_cache_does_not_bring_the_old_rule_back(tmp_path):
+    pytest.importorskip("resource")
+    before = as_shipped(DOG)
+    edited_copy(tmp_path, "rules/neural.py", "rate * gradient", "rate * gradient / 2")
+    full_disk = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))"
+    assert run(tmp_path, DOG, full_disk) == run(tmp_path, DOG) != before

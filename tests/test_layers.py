@@ -1,8 +1,6 @@
 """Imports point down the layers, and never from one model to another."""
 
 import ast
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -50,12 +48,18 @@ def test_the_reference_versions_share_no_code_with_us():
     assert not offenders("benchmarks/baselines/*.py", lambda name: name[0] in LAYERS)
 
 
-def test_a_stock_run_needs_neither_mesa_nor_networkx():
-    script = """
-import sys
-from models.catalog import catalog
-for info in catalog().values():
-    info.simulation(info.parameters.parse({}), 1).run(3)
-print(sorted({"mesa", "networkx", "agents"} & set(sys.modules)))
-"""
-    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "[]\n"
+def test_only_the_engine_touches_numba():
+    for layer in LAYERS[:-1]:
+        assert not offenders(f"{layer}/**/*.py", lambda name: name[0] in ("numba", "llvmlite"))
+
+
+def test_there_is_no_other_package():
+    packages = {path.parent.name for path in ROOT.glob("*/__init__.py")}
+    assert packages - {"benchmarks"} == set(LAYERS)
+
+
+def test_the_benchmarks_and_the_tests_do_not_import_each_other_in_a_circle():
+    """The tests use the baselines, so those must stand alone."""
+    is_beyond = lambda name: name[0] == "benchmarks" and name[1] != "baselines"  # noqa: E731
+    assert not offenders("tests/**/*.py", is_beyond)
+    assert not offenders("benchmarks/baselines/*.py", lambda name: name[0] == "tests")

@@ -12,11 +12,15 @@ from models.schema import Parameters
 CLUSTER_GAP = 0.01
 
 
+def admitted(agent: "Holder", opinion: float) -> float:
+    return agent.admit(opinion)
+
+
 class Holder(NodeAgent):
     """Holds an opinion from 0 to 1."""
 
     is_zealot = State(False)
-    opinion = State(0.0, lambda agent, opinion: agent.admit(opinion))
+    opinion = State(0.0, admitted)
     recorded = ("opinion",)
 
     def __init__(self, model: OpinionModel, index: int) -> None:
@@ -34,7 +38,7 @@ class Holder(NodeAgent):
 class Chooser(Holder):
     """Holds the opinion 0 or the opinion 1."""
 
-    opinion = State(0, lambda agent, opinion: agent.admit(opinion), small=True)
+    opinion = State(0, admitted, small=True)
 
     def first_opinion(self) -> int:
         return self.random.randrange(2)

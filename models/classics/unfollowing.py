@@ -4,13 +4,13 @@ import numpy as np
 
 from agents import State
 from models import outcome, parameter
-from models.classics.opinions import ClassicModel, Holder
+from models.classics.opinions import ClassicModel, Holder, admitted
 
 
 class Follower(Holder):
     """Holds one of the opinions 0, 1, 2, ..."""
 
-    opinion = State(0, lambda agent, opinion: agent.admit(opinion))
+    opinion = State(0, admitted)
 
     def first_opinion(self) -> int:
         return self.random.randrange(self.model.n_opinions)

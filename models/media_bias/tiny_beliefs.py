@@ -1,26 +1,25 @@
 """Keep beliefs that are too small for a float, where the signals may yet bring them back.
 
 Under one unchanging coin, a bin that falls below 10⁻³⁰⁰ is gone for good, and cutting it off is
-harmless. If the outlet changes, it is not. But the step treats each bin in proportion, and a tiny
-one adds nothing to any sum. So a bin can be scaled up for a while by a power of two, shared by all
-the agents who are connected, and the same step then gives the exact answer.
+harmless. If the outlet changes, it is not. Each belief is then kept as a fraction and an exponent,
+and the steps are taken on copies that `scales` has lifted into range.
 """
 
 import itertools
+import logging
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import numpy as np
 
+from models.media_bias.scales import LEEWAYS, Scales
 from rules.learning import SMALLEST_BELIEF
 
-# In powers of two. A scaled bin starts a stretch at LEVEL, and moves by at most LEEWAY in it.
-LEVEL, LEEWAY = -500, 400
-SURGE = 2.0 ** (LEVEL + LEEWAY + 16)  # past this, something other than evidence has raised it
+TINY = 2.0**-500
 COMEBACK = 500  # a fall and then a rise of the log-likelihood, between any two bins
-_OF_ZERO = -(2**62)  # as its exponent
 
 
 class TinyBeliefs:
@@ -32,7 +31,7 @@ class TinyBeliefs:
         self.are_kept = switches or _drift(model)
         # Each belief is fraction × 2^exponent. What the agents show is that, or 0 if it is tiny.
         self._fractions = self._exponents = self._shown = np.empty(0)
-        self._groups: tuple[int, np.ndarray] | None = None
+        self._pools: tuple[int, np.ndarray] | None = None
 
     @contextmanager
     def kept(self, model: Any, stop: int) -> Iterator[int]:
@@ -42,22 +41,25 @@ class TinyBeliefs:
             yield stop
             return
         fractions, exponents = self._exact(model.values_of("belief"))
-        lifts = self._lifts(model, np.where(fractions > 0, exponents, _OF_ZERO))
-        model.fill("belief", np.ldexp(fractions, exponents + lifts))
+        scales = Scales(exponents, fractions > 0, self._pools_of(model))
+        if not scales.fits:
+            _say_some_may_be_lost()
+        model.fill("belief", np.ldexp(fractions, exponents + scales.lifts))
         try:
-            yield min(stop, model.steps + max(1, int(LEEWAY / _fastest_change(model))))
+            # Peers can halve or double a belief in a step, besides what the signal does.
+            yield min(stop, model.steps + max(1, int(scales.leeway / (_fastest_change(model) + 1))))
         finally:
-            scaled = model.values_of("belief")
-            has_surged = (lifts > 0) & (scaled > SURGE)
-            self._fractions, exponents = np.frexp(scaled)
-            self._exponents = exponents - np.where(has_surged, 0, lifts)
+            self._fractions, exponents = np.frexp(model.values_of("belief"))
+            lifts = scales.lifts_of(exponents)
+            self._exponents = exponents - lifts
             self._shown = np.ldexp(self._fractions, self._exponents)
             self._shown[self._shown < SMALLEST_BELIEF] = 0
             model.fill("belief", self._shown)
-        if has_surged.any() and model._driver.runs_only(model.shipped_code):
+        has_surged = scales.have_surged((lifts == 0) & (self._fractions > 0))
+        if has_surged and model._driver.runs_only(model.shipped_code):
             raise ValueError(
                 f"by step {model.steps:,}, a signal had ruled out every bias that a learner gave "
-                "more than 10⁻¹⁵⁰. Give no prior belief to the two ends of the range"
+                "any real chance. Give no prior belief to the two ends of the range"
             )
 
     def _exact(self, beliefs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -68,37 +70,31 @@ class TinyBeliefs:
         fractions = np.where(is_as_left, self._fractions, fractions)
         return fractions, np.where(is_as_left, self._exponents, exponents)
 
-    def _lifts(self, model: Any, exponents: np.ndarray) -> np.ndarray:
-        """For each agent and bin, what takes the greatest among connected agents up to LEVEL."""
+    def _pools_of(self, model: Any) -> np.ndarray:
+        """A number for each agent and bin, which connected agents share."""
         links = model.link_table
-        if self._groups is None or self._groups[0] != links.edits:
-            self._groups = links.edits, links.components()
-        groups = self._groups[1]
-        order = np.argsort(groups, kind="stable")
-        firsts = np.searchsorted(groups[order], range(groups.max() + 1))
-        tops = np.maximum.reduceat(exponents[order], firsts)
-        return np.where(tops > _OF_ZERO, np.maximum(LEVEL - tops, 0), 0)[groups]
+        if self._pools is None or self._pools[0] != links.edits:
+            firsts = links.components().astype(np.int64) * model.n_bins
+            self._pools = links.edits, np.add.outer(firsts, np.arange(model.n_bins))
+        return self._pools[1]
 
     def _notice_new_outlets(self, model: Any) -> None:
         """A change that was not foreseen: recover what has been cut off, by replaying the run."""
         if self.are_kept:
             return
         audience = model.values_of("follows_rival")
-        biases = [model.true_bias] if model.signals is None else []
-        if audience.any():
-            biases.append(model.rival_bias)
-        outlets = biases, audience.tobytes()
+        main = model.true_bias if model.signals is None else None
+        outlets = main, model.rival_bias if audience.any() else None, audience.tobytes()
         if self._outlets not in (None, outlets):
-            if model.steps * _fastest_change(model) > LEEWAY:
-                self._recover(model, biases)
+            if model.steps * _fastest_change(model) > LEEWAYS[0]:
+                self._recover(model)
             self.are_kept = True
         self._outlets = outlets
 
-    def _recover(self, model: Any, biases: list[float]) -> None:
+    def _recover(self, model: Any) -> None:
         parameters, seed = self._origin
-        twin = type(model).from_parameters(
-            parameters, rng=seed, agent_class=model.agent_class, collect_every=0
-        )
+        options = {"agent_class": model.agent_class, "compiled": model._driver.compiled}
+        twin = type(model).from_parameters(parameters, rng=seed, collect_every=0, **options)
         replayed = twin._tiny_beliefs
         replayed.are_kept = True
         if twin.last_step < model.steps:
@@ -106,20 +102,38 @@ class TinyBeliefs:
         twin.run(model.steps)
         beliefs = model.values_of("belief")
         if np.allclose(twin.beliefs, beliefs, rtol=0, atol=1e-12):
-            is_tiny = beliefs < 2.0**LEVEL
+            is_tiny = beliefs < TINY
             fractions, exponents = np.frexp(beliefs)
             self._fractions = np.where(is_tiny, replayed._fractions, fractions)
             self._exponents = np.where(is_tiny, replayed._exponents, exponents)
             self._shown = beliefs
-            return
-        is_lost = replayed._fractions.any(axis=0) & ~beliefs.any(axis=0)
-        for bias in biases:
-            if is_lost[np.argmin(abs(model.theta - bias))]:
-                raise ValueError(
-                    f"belief in a bias of {bias:g} was cut off below 10⁻³⁰⁰ before the outlet "
-                    "changed, and this run was edited, so it cannot be replayed to recover it. "
-                    "Give the change as signals, or as an intervention with at_step"
-                )
+        else:
+            _require_no_loss(model, (replayed._fractions > 0) & (twin.beliefs == 0))
+
+
+def _require_no_loss(model: Any, was_cut_off: np.ndarray) -> None:
+    """Raise if some agent has lost its outlet's bias, and has no ally to bring it back."""
+    is_held = model.values_of("belief") > 0
+    listeners, others, values = model.link_table.as_they_stand()
+    allies = slice(None) if values is None else values > 0
+    np.logical_or.at(is_held, listeners[allies], is_held[others[allies]])
+    is_lost = was_cut_off & ~is_held & ~model.values_of("is_partisan")[:, None]
+    audience = model.values_of("follows_rival")
+    for bias, agents in (model.true_bias, ~audience), (model.rival_bias, audience):
+        if is_lost[agents, np.argmin(abs(model.theta - bias))].any():
+            raise ValueError(
+                f"belief in a bias of {bias:g} was cut off below 10⁻³⁰⁰ before the outlet "
+                "changed, and this run was edited, so it cannot be replayed to recover it. "
+                "Give the change as signals, or as an intervention with at_step"
+            )
+
+
+@cache
+def _say_some_may_be_lost() -> None:
+    logging.getLogger("models").warning(
+        "Learners who are cut off from each other hold one bias at too many scales to keep them "
+        "all, so the smallest of those beliefs may be lost."
+    )
 
 
 def _fastest_change(model: Any) -> float:

@@ -1,4 +1,4 @@
-"""The digests of the learners' step as it is shipped, for which the shortcuts are known to be exact.
+"""The digests of the learners' step as shipped, for which the shortcuts are known to be exact.
 
 After an edit that keeps them exact: `python -m tests.models.shipped_code`.
 """

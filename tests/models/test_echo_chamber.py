@@ -5,18 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+from agents import user as purposes
 from benchmarks.baselines import cascade as reference
 from models import EchoChamberModel
-from rules import cascade_loop, credibility
-
-
-def replicates(outcome, runs=50, **values):
-    results = []
-    for seed in range(runs):
-        model = EchoChamberModel(rng=seed, collect_every=0, **values)
-        model.run()
-        results.append(model.summary()[outcome])
-    return np.array(results)
+from rules import credibility
+from tests.models.helpers import replicates
 
 
 def test_the_worked_example():
@@ -48,11 +41,11 @@ def test_a_prior_stands_against_what_it_holds_impossible():
 )
 def test_a_cascade_matches_the_dense_numpy_version(seed, network, size, options):
     model = EchoChamberModel(network=network, n_agents=size, rng=seed, **options)
-    users, key = list(model.agents), model.simulation.setting.key
+    users = list(model.agents)
 
     def draws(purpose, step):
-        number = getattr(cascade_loop, purpose.upper())
-        return np.array([cascade_loop.draw(key, number, step, node) for node in range(size + 1)])
+        number = getattr(purposes, purpose.upper())
+        return np.array([user.chance_for(number, step) for user in users])
 
     traits = np.array([(user.prior, user.expertise, user.trustworthiness) for user in users]).T
     linked = nx.to_numpy_array(model.grid.G, dtype=bool)
@@ -86,6 +79,7 @@ def test_a_chain_worked_by_hand():
             "like_minded_decided": (1 + 1 / 2) / 3,
             "peak_rate": 1 / 4,
             "duration": 6,
+            "polarisation": (0.4 + 10 / 26 + 50 / 140 + 0) / 4,
         }
     )
 
@@ -105,15 +99,16 @@ def test_the_source_is_one_more_node_in_the_centre():
 
 
 def test_starting_values_are_truncated_normals():
-    state = EchoChamberModel(n_agents=5000, rng=1).simulation.state
-    for values in state.priors, state.expertise, state.trustworthiness:
+    model = EchoChamberModel(n_agents=5000, rng=1)
+    traits = [model.values_of(name) for name in ("prior", "expertise", "trustworthiness")]
+    for values in traits:
         assert stats.kstest(values, stats.truncnorm(-2.5, 2.5, 0.5, 0.2).cdf).pvalue > 0.001
-    assert abs(np.corrcoef(state.expertise, state.trustworthiness)[0, 1]) < 0.05
+    assert abs(np.corrcoef(traits[1:])[0, 1]) < 0.05
 
 
 @pytest.mark.parametrize(("ties", "published"), [(10, 0.873), (50, 0.681)])
 def test_clustering_is_within_three_standard_errors_of_the_published_mean(ties, published):
-    ours = replicates("like_minded", ties=ties, credibility="count")
+    ours = replicates(EchoChamberModel, "like_minded", 50, ties=ties, credibility="count")
     error = ours.std() * np.sqrt(2 / 50)  # Fränken and Pilditch also made 50 runs
     assert ours.mean() == pytest.approx(published, abs=3 * error)
 
@@ -122,4 +117,5 @@ def test_clustering_is_within_three_standard_errors_of_the_published_mean(ties, 
     "values", [{"credibility": "random"}, {"direction": "prior"}, {"expertise_strength": 0}]
 )
 def test_the_control_and_the_texts_table_give_no_echo_chambers(values):
-    assert replicates("like_minded", **values).mean() == pytest.approx(0.5, abs=0.01)
+    ours = replicates(EchoChamberModel, "like_minded", 50, **values)
+    assert ours.mean() == pytest.approx(0.5, abs=0.01)

@@ -6,9 +6,11 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from benchmarks.baselines import election as reference
-from experiments import sweep
+from engine.streams import permutation, substream
 from models import ElectionModel, PavlovModel
-from rules import election_loop, neural, voting
+from models.election.electorate import random_rankings
+from rules import neural, voting
+from tests.models.helpers import replicates
 
 
 def finished(**values):
@@ -48,7 +50,7 @@ def test_an_election_matches_the_plain_python_version(seed, size, candidates, ra
     assert (model.target, model.ghost) == (election.target, election.ghost)
     for step in range(1, 11):
         before = [voter.ballot for voter in voters]
-        election.round(election_loop.voting_order(model.simulation.setting.order_key, step, size))
+        election.round(permutation(substream(model.stream("order"), step), size))
         model.step()
         assert model.poll.tolist() == election.poll
         assert model.agents.get("ballot") == [voter.ballot for voter in voters]
@@ -76,8 +78,7 @@ def test_the_backward_pass_follows_the_gradient():
 
 def test_a_poll_tampered_by_hand():
     # Everyone keeps up to 3, which frees 9. The ghost takes 3 to lead by two; then they share.
-    poll = np.zeros(4, np.int32)
-    voting.tamper(np.array([10, 5, 2, 1], np.int32), np.full(4, 3), 2, 3, poll)
+    poll = voting.tamper(np.array([10, 5, 2, 1]), np.full(4, 3), 2, 3)
     assert poll.tolist() == [3, 3, 5, 7]
 
 
@@ -122,14 +123,13 @@ def test_a_dead_heat_favours_no_number(roles):
 
 def test_swapping_the_named_roles_changes_nothing_on_average():
     def ghosts_wins(target, ghost):
-        grid = {"target": target, "ghost": ghost}
-        return sweep("election", grid, runs=3000, seed=1, workers=1, progress=False).ghost_won
+        return replicates(ElectionModel, "ghost_won", 3000, target=target, ghost=ghost)
 
     assert stats.ttest_ind(ghosts_wins(0, 9), ghosts_wins(9, 0)).pvalue > 0.001
 
 
 def test_rankings_are_uniform():
-    rankings = election_loop.random_rankings(1, 60_000, 3)
+    rankings = random_rankings(1, 60_000, 3)
     orders, counts = np.unique(rankings, axis=0, return_counts=True)
     assert len(orders) == 6
     np.testing.assert_allclose(counts, 10_000, atol=4 * np.sqrt(10_000))

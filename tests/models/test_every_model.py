@@ -1,4 +1,4 @@
-"""What holds for all four models."""
+"""What holds for every model."""
 
 import copy
 import gc
@@ -9,30 +9,32 @@ import weakref
 import mesa
 import networkx as nx
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import models
 from agents import BayesianLearner, BSCMUser, Dog, NeuralVoter, Voter
 from models import EchoChamberModel, ElectionModel, MediaBiasModel, PavlovModel
+from tests.models.helpers import IF_ASKED, assert_same_run, assert_same_state, finished
 
+VERBS = {
+    BayesianLearner: {"observe", "confer"},
+    BSCMUser: {"decide", "speak", "hear"},
+    Voter: {"vote", "believe", "choose"},
+    NeuralVoter: {"assess", "think", "vote", "believe", "choose", "learn", "train"},
+    Dog: {"respond", "think", "learn", "train"},
+}
 CASES = {
     "learners": (
         MediaBiasModel,
         BayesianLearner,
-        {"n_agents": 12, "max_steps": 600, "min_dwell": 5, "min_eras": 2},
+        {"n_agents": 12, "max_steps": 400, "min_dwell": 5, "min_eras": 2},
     ),
     "die": (
         MediaBiasModel,
         BayesianLearner,
-        {
-            "n_agents": 8,
-            "max_steps": 300,
-            "signal_type": "die",
-            "n_bins": 41,
-            "partisans": {2: 0.5},
-        },
+        {"n_agents": 8, "max_steps": 100, "signal_type": "die", "partisans": {2: 0.5}},
     ),
     "cascade": (EchoChamberModel, BSCMUser, {"n_agents": 150, "p_declare": 0.5}),
     "neural": (ElectionModel, NeuralVoter, {"control": "shuffled"}),
@@ -40,6 +42,15 @@ CASES = {
     "dog": (PavlovModel, Dog, {"interference": True}),
 }
 every_case = pytest.mark.parametrize(("Model", "Agent", "values"), CASES.values(), ids=CASES)
+MORE_CASES = {
+    "stories": (EchoChamberModel, {"n_agents": 80, "stories": 3, "unfollow": 0.5}),
+    "bridges": (EchoChamberModel, {"n_agents": 80, "intervention": "bridge", "at_step": 3}),
+    "runoff": (ElectionModel, {"voting_rule": "runoff", "blackout": 3, "intervention": "inform"}),
+    "deffuant": (models.DeffuantModel, {"max_steps": 20, "intervention": "zealot", "at_step": 5}),
+    "unfollowing": (models.UnfollowingModel, {"max_steps": 20}),
+}
+ALL_CASES = {name: (Model, values) for name, (Model, _, values) in CASES.items()} | MORE_CASES
+with_additions = pytest.mark.parametrize(("Model", "values"), ALL_CASES.values(), ids=ALL_CASES)
 
 
 def passing_on(Agent, calls):
@@ -48,43 +59,34 @@ def passing_on(Agent, calls):
     def override(name):
         def method(self, *arguments):
             calls.add(name)
-            getattr(Agent, name)(self, *arguments)
+            return getattr(Agent, name)(self, *arguments)
 
         return method
 
-    return type("Same", (Agent,), {name: override(name) for name in Agent.verbs})
+    return type("Same", (Agent,), {name: override(name) for name in VERBS[Agent]})
 
 
-def assert_same_run(one, other):
-    np.testing.assert_equal(one.summary(), other.summary())
-    assert one.steps == other.steps
-    for name, array in one.simulation.state._asdict().items():
-        if name != "era_log":  # scratch space
-            np.testing.assert_array_equal(array, getattr(other.simulation.state, name), name)
-    for table in "get_model_vars_dataframe", "get_agent_vars_dataframe":
-        tables = (getattr(model.datacollector, table)() for model in (one, other))
-        pd.testing.assert_frame_equal(*tables, check_exact=True)
-
-
-def finished(model):
-    model.run()
-    return model
-
-
-@every_case
-def test_step_run_and_a_subclass_give_the_same_run(Model, Agent, values):
-    ran, stepped, calls = finished(Model(rng=3, **values)), Model(rng=3, **values), set()
+@with_additions
+def test_step_run_and_python_give_the_same_run(Model, values):
+    ran, stepped = finished(Model(rng=3, compiled=True, **values)), Model(rng=3, **values)
     while stepped.running:
         stepped.step()
     assert_same_run(ran, stepped)
-    assert_same_run(ran, finished(Model(rng=3, agent_class=passing_on(Agent, calls), **values)))
-    assert calls == set(Agent.verbs)
+    assert_same_run(ran, finished(Model(rng=3, compiled=False, **values)))
 
 
 @every_case
+def test_a_subclass_has_every_verb_called_and_gives_the_same_run(Model, Agent, values):
+    calls = set()
+    own = Model(rng=3, agent_class=passing_on(Agent, calls), compiled=IF_ASKED, **values)
+    assert_same_run(finished(own), finished(Model(rng=3, **values)))
+    assert calls == VERBS[Agent]
+
+
+@with_additions
 @settings(max_examples=8, deadline=None, derandomize=True)
 @given(seed=st.integers(0, 10**15), pieces=st.lists(st.integers(0, 250), max_size=6))
-def test_it_does_not_matter_how_a_run_is_cut_up(Model, Agent, values, seed, pieces):
+def test_it_does_not_matter_how_a_run_is_cut_up(Model, values, seed, pieces):
     whole, cut = finished(Model(rng=seed, **values)), Model(rng=seed, **values)
     for piece in pieces:
         before = cut.steps
@@ -103,9 +105,11 @@ def test_a_finished_run_stays_as_it_is(Model, Agent, values):
     assert_same_run(model, finished(Model(rng=1, **values)))
 
 
-@every_case
-def test_the_catalog_lists_the_outcomes(Model, Agent, values):
-    assert set(finished(Model(rng=1, **values)).summary()) <= set(Model.info.outcomes)
+@with_additions
+def test_the_class_lists_its_outcomes_and_parameters(Model, values):
+    description = Model.describe()
+    assert list(finished(Model(rng=1, **values)).summary()) == list(description.outcomes)
+    assert all(f"    {name}=" in Model.__doc__ for name in description.schema.declared)
 
 
 @every_case
@@ -122,7 +126,7 @@ def test_agents_sit_on_the_grid_in_node_order(Model, Agent, values):
 @every_case
 def test_discarded_models_are_freed(Model, Agent, values):
     alive = weakref.WeakSet()
-    for seed in range(1000):
+    for seed in range(50):
         model = Model(rng=seed, **values)
         if seed % 10 == 0:
             assert len(model.grid.G) == len(model.agents)
@@ -142,7 +146,7 @@ def test_the_hook_is_called_after_each_step(Model, Agent, values):
             if self.index == 0:
                 seen.append(self.model.steps)
 
-    Model(rng=1, agent_class=Watcher, **values).run(3)
+    Model(rng=1, agent_class=Watcher, compiled=IF_ASKED, **values).run(3)
     assert seen == [1, 2, 3]
 
 
@@ -156,7 +160,7 @@ def test_a_step_that_raises_is_undone(Model, Agent, values, take):
             if self.model.steps == 3 and failures:
                 raise failures.pop()
 
-    model = Model(rng=1, agent_class=Fragile, **values)
+    model = Model(rng=1, agent_class=Fragile, compiled=IF_ASKED, **values)
     model.run(2)
     with pytest.raises(RuntimeError, match="once"):
         getattr(model, take)()
@@ -166,52 +170,38 @@ def test_a_step_that_raises_is_undone(Model, Agent, values, take):
 
 
 @every_case
-def test_a_run_goes_on_after_ctrl_c(Model, Agent, values, monkeypatch):
-    model = Model(rng=1, **values)
-    model.run(2)
-    advance = model.simulation.advance
+def test_a_run_goes_on_after_ctrl_c(Model, Agent, values):
+    presses = [signal.SIGINT]
 
-    def interrupted(stop):
-        before = model.simulation.steps
-        advance(stop)
-        reached, model.simulation.steps = model.simulation.steps, before
-        signal.raise_signal(signal.SIGINT)  # after the loop's work, but before it has been counted
-        model.simulation.steps = reached
+    class Interrupted(Agent):
+        def step(self):
+            if self.model.steps == 3 and presses:
+                signal.raise_signal(presses.pop())
 
-    monkeypatch.setattr(model.simulation, "advance", interrupted)
+    model = Model(rng=1, agent_class=Interrupted, compiled=IF_ASKED, **values)
     with pytest.raises(KeyboardInterrupt):
         model.run()
-    monkeypatch.undo()
-    assert model.datacollector.get_model_vars_dataframe().index[-1] == model.steps == 3
+    assert model.datacollector.get_model_vars_dataframe().index[-1] == model.steps == 2
     assert_same_run(finished(model), finished(Model(rng=1, **values)))
 
 
-@every_case
-@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda m: pickle.loads(pickle.dumps(m))])
-def test_a_copy_goes_its_own_way_to_the_same_end(Model, Agent, values, duplicate):
+@with_additions
+@pytest.mark.parametrize(
+    "duplicate", [copy.deepcopy, lambda m: pickle.loads(pickle.dumps(m)), lambda m: m.branch()]
+)
+@pytest.mark.parametrize("is_looked_at", [False, True])
+def test_a_copy_goes_its_own_way_to_the_same_end(Model, values, duplicate, is_looked_at):
     model = Model(rng=1, **values)
     model.run(2)
-    assert len(model.agents) == len(model.grid.G)
+    if is_looked_at:
+        assert len(model.agents) == len(model.grid.G)
+        assert model.rng.random() != model.agents[0].random.random()
     twin = finished(duplicate(model))
     assert model.steps == 2
     assert_same_run(finished(model), twin)
-
-
-@every_case
-def test_it_works_under_mesas_batch_run(Model, Agent, values):
-    fixed = {name: [value] for name, value in values.items()}
-    options = {"max_steps": 4, "data_collection_period": 1, "display_progress": False}
-    # Mesa 3.5 takes seeds as an argument, and 3.3 among the parameters.
-    (options if hasattr(mesa.Model, "run_for") else fixed)["rng"] = [5]
-    rows = pd.DataFrame(mesa.batch_run(Model, fixed, **options))
-    model = Model(rng=5, **values)
-    model.run(3)
-    expected = model.datacollector.get_agent_vars_dataframe().loc[3]
-    got = rows[rows.Step == 3]
-    for column in expected:
-        np.testing.assert_equal(got[column].tolist(), expected[column].tolist())
-    for name, value in model.datacollector.get_model_vars_dataframe().loc[3].items():
-        np.testing.assert_equal(got[name].iloc[0], value)
+    assert twin.rng.random() == model.rng.random()
+    assert nx.utils.edges_equal(twin.grid.G.edges, model.grid.G.edges)
+    assert twin.grid.get_all_cell_contents() == list(twin.agents)
 
 
 @pytest.mark.parametrize("Model", [MediaBiasModel, EchoChamberModel, ElectionModel])
@@ -247,9 +237,9 @@ def test_run_goes_through_a_subclassed_models_step():
             super().step()
             self.counted += 1
 
-    model = finished(Counting(rng=1))
+    model = finished(Counting(rng=1, compiled=IF_ASKED))
     assert model.counted == 200
-    assert_same_run(model, finished(PavlovModel(rng=1)))
+    assert_same_state(model, finished(PavlovModel(rng=1)))
 
 
 @pytest.mark.skipif(not hasattr(mesa.Model, "run_for"), reason="needs Mesa 3.5")

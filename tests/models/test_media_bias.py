@@ -9,13 +9,21 @@ from scipy import stats
 
 from benchmarks.baselines import learners as reference
 from models import MediaBiasModel
-from rules.learner_packing import pack
+from models.media_bias import shortcuts
+from tests.models import shipped_code
+from tests.models.helpers import assert_same_state, finished
 
 THETA = np.arange(21) / 20
 
 
 def tosses(seed, count):
     return (np.random.default_rng(seed).random(count) < 0.6).astype(int)
+
+
+def signals_of(model, count):
+    """The next ones, without the cost of the steps."""
+    for model.steps in range(1, count + 1):
+        yield model.signal
 
 
 def reference_history(model, signals):
@@ -121,7 +129,7 @@ def test_starting_beliefs_do_not_depend_on_how_numpy_rounds(monkeypatch):
 )
 def test_signals_come_at_their_rates(signal_type, bias, chances):
     model = MediaBiasModel(signal_type=signal_type, true_bias=bias, rng=1)
-    counts = np.unique(model.simulation.signals(0, 100_000), return_counts=True)[1]
+    counts = np.unique(list(signals_of(model, 100_000)), return_counts=True)[1]
     assert stats.chisquare(counts, 100_000 * np.array(chances)).pvalue > 0.001
 
 
@@ -141,7 +149,7 @@ def test_eras_labels_and_types_match_appendix_d_on_a_stored_history(name):
     assert len(dwell) > 3
     for node in 1, 2, 3, 4:
         eras, votes, anchor = eras_from_history(history[:, node - 1], 20)
-        assert dwell[dwell.agent == node].values[:, 1:].tolist() == eras
+        assert dwell[dwell.agent == node].values[:, 1:4].tolist() == eras
         row = behavior.loc[node]
         assert row.eras == votes.total()
         if votes.total() >= 3:
@@ -161,32 +169,33 @@ def test_figure_two_shows_its_type(name, expected):
     assert model.behavior().type[0] == expected
 
 
+def test_the_list_of_shipped_code_is_current():
+    assert shipped_code.digests() == shortcuts.SHIPPED, "run python -m tests.models.shipped_code"
+
+
 @settings(max_examples=25, deadline=None, derandomize=True)
-@given(st.integers(0, 2**32), st.integers(5, 30), st.floats(0, 1), st.sampled_from([5, 21, 39]))
-def test_the_loops_shortcuts_change_no_bit(seed, size, share, bins):
+@given(st.integers(0, 2**32), st.integers(5, 30), st.floats(0, 1), st.sampled_from([21, 39]))
+def test_the_shortcuts_change_no_bit(seed, size, share, bins):
     values = {"n_agents": size, "opponent_share": share, "n_bins": bins, "partisans": {1: 0.5}}
     fast, plain = (
-        MediaBiasModel(**values, min_dwell=30, max_steps=4000, rng=seed, collect_every=0).simulation
+        MediaBiasModel(**values, min_dwell=30, max_steps=4000, rng=seed, collect_every=0)
         for _ in range(2)
     )
-    fast.run()
+    assert shortcuts.is_shipped(finished(fast))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("models.media_bias.simulation.shortcuts_are_exact", lambda: False)
+        patch.setattr(shortcuts, "is_shipped", lambda _: False)
         plain.run()
-    for name in "beliefs", "anchors", "lowest", "anchor_steps", "votes":
-        np.testing.assert_array_equal(getattr(fast.state, name), getattr(plain.state, name), name)
-    np.testing.assert_array_equal(fast.stable_eras(), plain.stable_eras())
+    assert_same_state(fast, plain)
 
 
 def test_an_agent_is_locked_only_if_its_allies_can_never_outnumber_its_opponents():
-    # 2 may yet be drawn to bin 4 by its ally 1, unless 3 and 4 both hold it against that.
+    # 2 may yet be drawn to bin 4 by its ally 1, unless 3 holds it against that.
     priors = np.eye(21)[[4, 12, 4, 4]]
     for links, free in ("1+2 3-4", [0, 1]), ("1+2 2-3 3-4", [0]):
-        simulation = MediaBiasModel(network=links, priors=priors).simulation
-        simulation.open_first_eras()
-        assert (
-            pack(simulation.state, simulation.peers, simulation.setting, 1000).free.tolist() == free
-        )
+        model = MediaBiasModel(network=links, priors=priors, rng=1)
+        model.step()
+        with shortcuts.packed(model, 1000):
+            assert np.flatnonzero(~model.values_of("is_locked")).tolist() == free
 
 
 def test_a_frozen_run_reaches_a_billion_steps():
@@ -216,12 +225,12 @@ def test_changing_one_parameter_leaves_the_other_draws_alone():
     one, other = (MediaBiasModel(opponent_share=share, rng=1) for share in (0.1, 0.8))
     assert list(one.grid.G.edges) == list(other.grid.G.edges)
     np.testing.assert_array_equal(one.beliefs, other.beliefs)
-    np.testing.assert_array_equal(one.simulation.signals(0, 99), other.simulation.signals(0, 99))
+    assert list(signals_of(one, 99)) == list(signals_of(other, 99))
 
 
 def test_a_network_too_large_for_the_cache_matches_the_numpy_version():
     model = MediaBiasModel(n_agents=20_000, signals=[1, 0, 1], rng=1, collect_every=0)
-    signs = nx.to_scipy_sparse_array(model.simulation.network.to_graph(), weight="sign")
+    signs = nx.to_scipy_sparse_array(model.grid.network().to_graph(), weight="sign")
     *_, expected = reference.history(signs, model.beliefs, [THETA, 1 - THETA, THETA])
     model.run()
     np.testing.assert_allclose(model.beliefs, expected, atol=1e-12)

@@ -5,10 +5,11 @@ import pytest
 
 from agents import BayesianLearner, BSCMUser, Dog, NeuralVoter, Voter
 from models import EchoChamberModel, ElectionModel, MediaBiasModel, PavlovModel
+from tests.models.helpers import IF_ASKED
 
 
 def learners(agent_class, steps=20):
-    model = MediaBiasModel(n_agents=10, rng=1, agent_class=agent_class)
+    model = MediaBiasModel(n_agents=10, rng=1, agent_class=agent_class, compiled=IF_ASKED)
     model.run(steps)
     return model.beliefs
 
@@ -81,7 +82,7 @@ def test_starting_values_set_in_init_are_step_zero():
             super().__init__(model, index)
             self.belief = np.ones(21)
 
-    model = MediaBiasModel(rng=1, agent_class=Flat)
+    model = MediaBiasModel(rng=1, agent_class=Flat, compiled=IF_ASKED)
     np.testing.assert_allclose(model.datacollector.get_agent_vars_dataframe()["mean"], 0.5)
 
 
@@ -104,7 +105,7 @@ def test_a_belief_assigned_between_steps_reaches_the_compiled_loop():
     model.agent_at(1).belief = np.eye(21)[7]
     model.run(1000)
     assert model.beliefs.argmax(axis=1).tolist() == [7, 12]
-    assert model.dwell_times().values.tolist() == [[1, "stable", 0, 1000]]
+    assert model.dwell_times().values.tolist() == [[1, "stable", 0, 1000, 1]]
 
 
 def test_users_who_always_support_fill_the_network():
@@ -113,7 +114,7 @@ def test_users_who_always_support_fill_the_network():
             super().decide()
             self.belief = 1
 
-    model = EchoChamberModel(n_agents=200, rng=1, agent_class=Fan)
+    model = EchoChamberModel(n_agents=200, rng=1, agent_class=Fan, compiled=IF_ASKED)
     model.run()
     assert model.summary()["support"] == 200 / 201
 
@@ -122,7 +123,7 @@ def test_users_who_do_not_listen_stop_the_cascade():
     class Deaf(BSCMUser):
         def hear(self): ...
 
-    model = EchoChamberModel(n_agents=200, rng=1, agent_class=Deaf)
+    model = EchoChamberModel(n_agents=200, rng=1, agent_class=Deaf, compiled=IF_ASKED)
     model.run()
     assert (model.summary()["undecided"], model.steps) == (1, 3)
 
@@ -141,12 +142,13 @@ def test_sincere_voters_are_counted_and_seen():
             super().vote()
             self.ballot = self.ranking[0]
 
-    model = ElectionModel(rng=1, agent_class=Sincere)
-    firsts, seen = model.true_count, model.simulation.state.seen.copy()
+    model = ElectionModel(rng=1, agent_class=Sincere, compiled=IF_ASKED)
+    firsts = model.true_count
     model.run()
     assert model.parameters.voters == "fixed"
     np.testing.assert_array_equal(model.true_count, firsts)
-    np.testing.assert_array_equal(model.simulation.state.seen, seen)
+    for voter in model.agents:  # no neighbour was seen to change
+        assert (model.poll - voter.believed_scores).tolist() == np.eye(10)[voter.ballot].tolist()
 
 
 def test_rankings_set_in_init_decide_the_first_ballots_and_the_roles():
@@ -157,7 +159,7 @@ def test_rankings_set_in_init_decide_the_first_ballots_and_the_roles():
             super().__init__(model, index)
             self.ranking = rankings[index]
 
-    by_class = ElectionModel(rng=1, agent_class=Given)
+    by_class = ElectionModel(rng=1, agent_class=Given, compiled=IF_ASKED)
     by_parameter = ElectionModel(rng=1, voters="fixed", preferences=rankings)
     np.testing.assert_array_equal(by_class.poll, by_parameter.poll)
     by_class.run()
@@ -171,7 +173,10 @@ def test_neural_voters_held_at_five_vote_as_fixed_ones_do():
             super().assess()
             self.confidence = 5
 
-    held, fixed = ElectionModel(rng=4, agent_class=Steady), ElectionModel(rng=4, voters="fixed")
+    held, fixed = (
+        ElectionModel(rng=4, agent_class=Steady, compiled=IF_ASKED),
+        ElectionModel(rng=4, voters="fixed"),
+    )
     held.run()
     fixed.run()
     assert [voter.ballot for voter in held.agents] == [voter.ballot for voter in fixed.agents]
@@ -184,7 +189,7 @@ def test_weights_edited_in_place_are_used():
             super().respond(stimulus)
             assert self.activity[-1] == 0.5
 
-    model = PavlovModel(rng=1, agent_class=Forgetful)
+    model = PavlovModel(rng=1, agent_class=Forgetful, compiled=IF_ASKED)
     model.run()
     assert model.summary()["bell_response"] < 0.6
 
@@ -210,7 +215,7 @@ def test_weights_edited_in_place_are_used():
 )
 def test_a_value_that_is_not_valid_raises(Model, name, value):
     with pytest.raises(ValueError, match=f"agent 0 cannot have {name}="):
-        setattr(Model(rng=1).agents_in_order[0], name, value)
+        setattr(Model(rng=1).agents[0], name, value)
 
 
 def test_an_edit_in_place_that_is_not_valid_raises():

@@ -7,14 +7,24 @@ import pytest
 
 from agents import BSCMUser, Voter
 from models import EchoChamberModel, ElectionModel, MediaBiasModel
-from models.catalog import catalog
+from models.catalog import SHIPPED, find_model
+from tests.models.helpers import finished
 
 RANDOM = np.random.default_rng(0)
 SMALL = {
     "media-bias": {"n_agents": 20, "max_steps": 3000, "min_dwell": 10, "min_eras": 5},
     "echo-chamber": {"n_agents": 200, "p_declare": 0.5},
     "election": {},
-    "pavlov": {},
+    "voter": {"max_steps": 5},
+    "majority": {"max_steps": 1},
+    "degroot": {"max_steps": 5},
+    "unfollowing": {"max_steps": 5},
+}
+# What else a parameter needs, if it is to have an effect.
+BESIDE = {
+    "source": {"network": "lattice"},
+    ("echo-chamber", "unfollow"): {"stories": 2},
+    ("majority", "at_step"): {"max_steps": 4, "noise": 0.5},
 }
 # Values for the parameters whose range does not suggest one.
 OTHER_VALUES = {
@@ -41,37 +51,53 @@ OTHER_VALUES = {
     "ghost": 0,
     "repeats": 1,
     "preferences": np.argsort(RANDOM.random((100, 10))),
+    "stories": 2,
+    "unfollow": 0.9,
+    "blackout": 2,
+    "at_step": 4,
+    "budget": 0.3,
+    "partisan_bias": 0.8,
+    "zealot_opinion": 0,
+    "stubbornness": 0.5,
+    "algorithmic_bias": 2,
+    "noise": 0.5,
+    "panel": 3,
+    "n_opinions": 3,
+    "opinions": RANDOM.integers(2, size=100),
     ("media-bias", "priors"): RANDOM.random((20, 21)),
     ("echo-chamber", "priors"): RANDOM.random(200),
 }
+# These need networks of their own, and are in test_links.py.
+OF_GIVEN_NETWORKS = ("directed", "weighted", "network_columns", "network_part")
 EVERY_PARAMETER = [
-    (model, name) for model, info in catalog().items() for name in info.parameters.declarations()
+    (model, name)
+    for model in SHIPPED
+    for name in find_model(model).model.describe().schema.declared
+    if name not in OF_GIVEN_NETWORKS
 ]
 
 
-def outcomes(info, values):
-    summaries = []
-    for seed in range(3):
-        simulation = info.simulation(info.parameters.parse(values, leave_out=True), seed)
-        simulation.run()
-        summaries.append(repr(simulation.summary()))
-    return summaries
+def outcomes(Model, values):
+    parameters = Model.describe().schema.parse(values, leave_out=True)
+    runs = (Model.from_parameters(parameters, rng=seed, collect_every=0) for seed in range(3))
+    return [repr(finished(run).summary()) for run in runs]
 
 
 @pytest.mark.parametrize(("model", "name"), EVERY_PARAMETER)
 def test_each_parameter_has_an_effect(model, name):
-    info = catalog()[model]
-    declared = info.parameters.declarations()[name]
-    values = SMALL[model] | {other: needed[0] for other, needed in declared.only.items()}
-    if name == "source":
-        values["network"] = "lattice"
+    Model = find_model(model).model
+    declared = Model.describe().schema.declared[name]
+    values = SMALL.get(model, {}) | {other: needed[0] for other, needed in declared.only.items()}
+    values |= BESIDE.get(name, {}) | BESIDE.get((model, name), {})
+    if declared.for_intervention:
+        values["intervention"] = declared.for_intervention
     others = [OTHER_VALUES[key] for key in (name, (model, name)) if key in OTHER_VALUES]
     if not others:
         others = [choice for choice in declared.choices if choice != declared.default]
     if not others:
         others = [not declared.default if declared.kind == "flag" else declared.default / 4]
     for other in others:
-        assert outcomes(info, values | {name: other}) != outcomes(info, values)
+        assert outcomes(Model, values | {name: other}) != outcomes(Model, values)
 
 
 def half_signed():
@@ -117,6 +143,8 @@ def half_signed():
         (EchoChamberModel, {"prior_shape": "uniform", "prior_sd": 0.1}, "prior_sd=0.1 cannot"),
         (EchoChamberModel, {"source": 3}, "the source is the centre"),
         (EchoChamberModel, {"priors": np.full(1000, 2)}, "node 0 has prior 2"),
+        (EchoChamberModel, {"unfollow": 0.5}, "it acts between stories"),
+        (EchoChamberModel, {"max_steps": 5}, "no parameter 'max_steps'"),
         (ElectionModel, {"confidence": 3}, "it needs voters to be 'fixed'"),
         (ElectionModel, {"voters": "fixed", "confidence": -1}, "a number of at least 0"),
         (ElectionModel, {"voters": "neural", "agent_class": Voter}, "disagrees with agent_class"),
@@ -143,11 +171,11 @@ def test_text_and_numpy_values_are_converted():
 
 def test_a_blank_is_accepted_only_where_it_means_left_out():
     model = ElectionModel(confidence=np.nan, ghost_rank=np.nan, target=None, ties=np.nan)
-    assert not model.parameters.model_fields_set
+    assert not model.parameters.given_names
 
 
 def test_a_sweep_can_leave_out_what_cannot_apply():
     values = {"network": "type_a", "n_agents": 50, "ties": 3, "true_bias": 0.5}
-    parsed = catalog()["media-bias"].parameters.parse(values, leave_out=True)
-    assert parsed.model_fields_set == {"network", "true_bias"}
+    parsed = MediaBiasModel.describe().schema.parse(values, leave_out=True)
+    assert parsed.given_names == {"network", "true_bias"}
     assert parsed.n_agents == 4

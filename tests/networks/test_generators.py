@@ -110,13 +110,6 @@ def test_regular_networks():
     assert generators.small_world(9, 0, 8, 1.0).n_links == 36
 
 
-@quick
-@given(keys, st.integers(2, 400))
-def test_bit_rows_hold_the_same_links(key, size):
-    network = generators.erdos_renyi(size, key, min(size - 1, 9))
-    np.testing.assert_equal(Network(network.bit_rows).adjacency, network.adjacency)
-
-
 def test_a_directed_graph_with_repeats_is_merged():
     graph = nx.MultiDiGraph()
     records = [("a", "b", 1), ("b", "a", -1), ("b", "c", -1), ("c", "b", -1), ("c", "c", 1)]
