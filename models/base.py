@@ -254,7 +254,7 @@ class OpinionModel(NetworkChoices, Intervening, Stepping, Assigning, metaclass=_
         if self._driver.compiled and self.why_not_compiled:
             self._driver.report(self.why_not_compiled)
         if isinstance(self.datacollector, Recorder):
-            self.datacollector.record()
+            self.datacollector.begin()
 
     def _measure(self, names: Iterable[str]) -> dict[str, Any]:
         outcomes = self._description.outcomes

@@ -108,7 +108,7 @@ def _draw_nodes(
         return []
     if not classes.keys() >= set(map(str, values)):
         classes["other" if len(classes) == MOST_CLASSES else "none"] = MISSING
-    dot = {"marker": "o", "linestyle": "", "markeredgecolor": "#333333", "markeredgewidth": 0.4}
+    dot: Any = {"marker": "o", "linestyle": "", "mec": "#333333", "mew": 0.4}
     return [Line2D([], [], color=colour, label=text, **dot) for text, colour in classes.items()]
 
 
@@ -160,7 +160,7 @@ def _draw_links(
         look = {"colors": colour, "linestyles": dashes, "linewidths": thickness[chosen]}
         if chosen.any():
             ax.add_collection(LineCollection(segments[chosen], alpha=alpha, zorder=1, **look))
-    keys = [
+    keys: list[tuple[Any, str, Any]] = [
         (is_hostile.any(), "opponents", {"color": HOSTILE, "linestyle": "--"}),
         (network.directed, "listens to", {"color": LINK, "marker": ">"}),
         (weights is not None, "heavier link", {"color": LINK, "linewidth": 3.5}),
@@ -170,8 +170,8 @@ def _draw_links(
 
 def _add_legend(ax: Any, keys: list[Line2D], attribute: str) -> None:
     title = attribute if keys[0].get_marker() == "o" else None
-    place = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False}
-    legend = ax.legend(keys, [key.get_label()[:30] for key in keys], title=title, **place)
+    place: Any = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False}
+    legend = ax.legend(keys, [str(key.get_label())[:30] for key in keys], title=title, **place)
     for text in *legend.get_texts(), legend.get_title():
         text.set_parse_math(False)
 

@@ -35,15 +35,21 @@ class Recorder(DataCollector):
         self._collection_steps: list[int] = []
         self._agent_records = _AgentRecords(self)
         self._stepped: list[bool] = []  # beside _collection_steps
+        self._n_first_reporters = 0
         # Each pair is for the model's table and the agents'.
         self._strides = (collect_every or 1,) * 2  # k
         self._room = (MOST_STEPS, MOST_STEPS)  # in steps
         self._known: tuple[set[str], set[str]] = set(), set()  # the model's own columns so far
 
+    def begin(self) -> None:
+        """Record step 0. The reporters so far are the class's own, and so may go unrecorded."""
+        self._n_first_reporters = len(self.model_reporters) + len(self.agent_reporters)
+        self.record()
+
     def next_due(self, horizon: int) -> int | None:
         """The next step that will still be in a table when the run has reached `horizon`."""
         if self._every == 0:
-            if self.model_reporters or self.agent_reporters:
+            if len(self.model_reporters) + len(self.agent_reporters) > self._n_first_reporters:
                 raise ValueError("collect_every=0 records nothing, not even an added reporter")
             return None
         stride = min(self._strides_at(horizon))

@@ -1,4 +1,5 @@
-"""Imitation: Clifford and Sudbury (1973), and the q-voter of Castellano and others (2009)."""
+"""Imitation: Clifford and Sudbury (1973), with the q-voter of Castellano and others (2009) and
+the independence of Nyczka and others (2012)."""
 
 from models import parameter
 from models.classics.opinions import Chooser, ClassicModel

@@ -10,7 +10,7 @@ All sizes here are exponents of two.
 
 import numpy as np
 
-LEEWAYS = (400, 150, 64, 24, 6)  # how far a belief may move: less leaves room for more bands
+LEEWAYS = (400, 150, 64, 24)  # how far a belief may move: less leaves room for more bands
 NEGLIGIBLE = 64
 SMALLEST = -996  # about `rules.learning.SMALLEST_BELIEF`
 _SPAN = 2**36  # more than any exponent
@@ -20,7 +20,7 @@ class Scales:
     """`exponents`, `is_held` and `pools` are agents × bins. Beliefs in one pool can meet.
 
     `lifts` holds while no belief moves by more than `leeway`. Unless it `fits`, some pool has so
-    many bands that the step may cut off the lowest.
+    many bands that the step could cut off the lowest.
     """
 
     def __init__(self, exponents: np.ndarray, is_held: np.ndarray, pools: np.ndarray) -> None:

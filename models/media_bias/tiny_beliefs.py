@@ -6,11 +6,9 @@ and the steps are taken on copies that `scales` has lifted into range.
 """
 
 import itertools
-import logging
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -43,7 +41,11 @@ class TinyBeliefs:
         fractions, exponents = self._exact(model.values_of("belief"))
         scales = Scales(exponents, fractions > 0, self._pools_of(model))
         if not scales.fits:
-            _say_some_may_be_lost()
+            raise ValueError(
+                f"by step {model.steps:,}, groups that opponents or one-way links keep apart hold "
+                "some bias at too many scales of smallness to keep them all, and with signals that "
+                "change, any could come back. Try fewer steps, agents or opponents"
+            )
         model.fill("belief", np.ldexp(fractions, exponents + scales.lifts))
         try:
             # Peers can halve or double a belief in a step, besides what the signal does.
@@ -126,14 +128,6 @@ def _require_no_loss(model: Any, was_cut_off: np.ndarray) -> None:
                 "changed, and this run was edited, so it cannot be replayed to recover it. "
                 "Give the change as signals, or as an intervention with at_step"
             )
-
-
-@cache
-def _say_some_may_be_lost() -> None:
-    logging.getLogger("models").warning(
-        "Learners who are cut off from each other hold one bias at too many scales to keep them "
-        "all, so the smallest of those beliefs may be lost."
-    )
 
 
 def _fastest_change(model: Any) -> float:

@@ -112,6 +112,17 @@ def test_a_reporter_that_cannot_be_recorded_raises():
             model.run()
 
 
+def test_a_class_with_a_reporter_of_its_own_can_run_unrecorded():
+    class Reporting(PavlovModel):
+        def prepare(self):
+            super().prepare()
+            self.datacollector.model_reporters["lesson"] = "steps"
+
+    for every, expected in (100, [0, 100, 200]), (0, None):
+        table = finished(Reporting(collect_every=every)).datacollector.get_model_vars_dataframe()
+        assert table.to_dict("list").get("lesson") == expected
+
+
 def test_a_branch_reports_on_itself():
     model = ElectionModel(rng=1)
     model.datacollector.model_reporters.update(a=lambda model: model.steps, b=model.winner)

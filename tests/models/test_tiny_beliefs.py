@@ -112,6 +112,19 @@ def test_a_second_change_that_was_not_foreseen_stops_with_the_cause():
         model.run()
 
 
+def test_too_many_scales_stop_the_run_with_the_cause():
+    # Each of the others fades towards the first at a rate of its own.
+    graph = nx.DiGraph()
+    for node in range(1, 31):
+        graph.add_weighted_edges_from(
+            [(node, 0, node), (node, node + 30, 30), (node + 30, node, 1)]
+        )
+    change = {"intervention": "rival_outlet", "at_step": 9000, "partisans": {0: 0.6}}
+    model = MediaBiasModel(network=graph, directed=True, weighted=True, **change, rng=1)
+    with pytest.raises(ValueError, match="too many scales"):
+        model.run(9000)
+
+
 def test_it_does_not_matter_how_such_a_run_is_cut_up():
     values = ALLIES | {
         "intervention": "rival_outlet",
