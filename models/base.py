@@ -194,6 +194,8 @@ class OpinionModel(NetworkChoices, Intervening, Stepping, Assigning, metaclass=_
 
     def values_of(self, attribute: str) -> np.ndarray:
         """What each agent has, as a new array in node order."""
+        if attribute not in self._population.columns:
+            getattr(self.agents[0], attribute)  # so that a misspelt name raises
         return self._population.values(attribute)
 
     def fill(self, attribute: str, values: np.ndarray) -> None:
@@ -252,7 +254,7 @@ class OpinionModel(NetworkChoices, Intervening, Stepping, Assigning, metaclass=_
         if self._driver.compiled and self.why_not_compiled:
             self._driver.report(self.why_not_compiled)
         if isinstance(self.datacollector, Recorder):
-            self.datacollector.record()
+            self.datacollector.begin()
 
     def _measure(self, names: Iterable[str]) -> dict[str, Any]:
         outcomes = self._description.outcomes
