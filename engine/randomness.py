@@ -8,35 +8,35 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-from engine.streams import below, stream, substream, uniform
+from engine.streams import stream
+from engine.wyrand import below, following, fraction
 
 
 class Random(random.Random):
     def __init__(self, seed: int = 0) -> None:
-        self.key, self.drawn = stream(seed, "random"), 0
+        self.state = stream(seed, "random")
 
     def seed(self, a: Any = None, version: int = 2) -> None:
         is_plain = isinstance(a, int) and 0 <= a < 2**63
         Random.__init__(self, a if is_plain else random.Random(a).getrandbits(63))
 
-    def getstate(self) -> tuple[int, int]:
-        return self.key, self.drawn
+    def getstate(self) -> tuple[int]:
+        return (self.state,)
 
     def setstate(self, state: tuple[Any, ...]) -> None:
-        self.key, self.drawn = state
+        (self.state,) = state
 
     def random(self) -> float:
-        self.drawn += 1
-        return uniform(self.key, self.drawn)
+        self.state = following(self.state)
+        return fraction(self.state)
 
     def getrandbits(self, k: int) -> int:
         if k < 0:
             raise ValueError("number of bits must be non-negative")
         bits = 0
         while k > 0:
-            self.drawn += 1
-            taken = min(k, 63)
-            bits = bits << taken | substream(self.key, self.drawn) >> 63 - taken
+            self.state, taken = following(self.state), min(k, 32)
+            bits = bits << taken | below(self.state, 1 << taken)
             k -= taken
         return bits
 
@@ -57,8 +57,8 @@ class Random(random.Random):
     def choice(self, seq: Any) -> Any:
         if not len(seq):
             raise IndexError("Cannot choose from an empty sequence")
-        self.drawn += 1
-        return seq[below(self.key, self.drawn, len(seq))]
+        self.state = following(self.state)
+        return seq[below(self.state, len(seq))]
 
     def choices(
         self, population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1
@@ -96,15 +96,20 @@ class Random(random.Random):
             x[place], x[other] = x[other], x[place]
 
     def _randbelow(self, n: int) -> int:
-        if n <= 2**32:
-            self.drawn += 1
-            return below(self.key, self.drawn, n)
-        width = 33
-        while n >> width:
-            width += 1
-        while True:
-            if (number := self.getrandbits(width)) < n:
-                return number
+        if n > 2**40:
+            return large_below(self, n)
+        self.state = following(self.state)
+        return below(self.state, n)
+
+
+def large_below(source: Random, limit: int) -> int:
+    """Where `below` would begin to be uneven."""
+    width = 41
+    while limit >> width:
+        width += 1
+    while True:
+        if (number := source.getrandbits(width)) < limit:
+            return number
 
 
 def shuffling_key(source: random.Random) -> int:

@@ -47,14 +47,6 @@ def pick(key: int, index: int, choices: int) -> int:
     return int(uniform(key, index) * choices)
 
 
-@tight
-def below(key: int, index: int, limit: int) -> int:
-    """As `pick`, but quicker, and even to within 2⁻³¹. The limit must be from 1 to 2³²."""
-    bits, times = unsigned(substream(key, index)), unsigned(limit)
-    low, high = (bits & unsigned(2**32 - 1)) * times, (bits >> unsigned(32)) * times
-    return np.int64((high + (low >> unsigned(32))) >> unsigned(31))  # type: ignore[return-value]
-
-
 @compiled
 def uniforms(key: int, count: int, low: float, high: float) -> np.ndarray:
     numbers = np.empty(count)

@@ -30,8 +30,9 @@ from engine.compiler.machine.memory import *
 from engine.compiler.machine.numbers import *
 from engine.compiler.machine.slots import *
 from engine.compiler.machine.unit import Unit
-from engine.streams import below, fill_permutation, pick, substream, uniform
+from engine.streams import fill_permutation, pick, substream, uniform
 from engine.vectors import total
+from engine.wyrand import below, following, fraction
 """
 # Their insides are far from what compiles, and no refusal there would help the user.
 _LIBRARIES = {"numpy", "scipy", "pandas", "networkx", "matplotlib", "numba", "sklearn", "torch"}

@@ -54,11 +54,22 @@ def _assignment(node: ast.Assign | ast.AnnAssign, scope: Scope) -> None:
     if node.value is None:
         return
     targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+    match targets, node.value:
+        case [ast.Tuple(names)], ast.Tuple(parts) if _are_pairs(names, parts):
+            # With no tuple between them, an attribute's array need not be copied.
+            values = [scope.pinned(each) for each in scope.values(parts)]
+            for name, value in zip(names, values, strict=True):
+                assign(name, scope, value)
+            return
     value = scope.value(node.value)
     if len(targets) > 1:
         value = replace(scope.pinned(value), fresh=False)
     for target in targets:
         assign(target, scope, value)
+
+
+def _are_pairs(names: list[ast.expr], parts: list[ast.expr]) -> bool:
+    return len(names) == len(parts) and all(isinstance(name, ast.Name) for name in names)
 
 
 @assign.register

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from engine import hints, kinds, streams
+from engine import hints, kinds, randomness, streams, wyrand
 from engine.compiler import library
 from engine.compiler.calls import handles
 from engine.compiler.conversions import (
@@ -32,9 +32,12 @@ def _native(function: Any, result: Scalar) -> None:
     handles(function)(handler)
 
 
-for _function in streams.substream, streams.pick, streams.below:
-    _native(_function, INT)
+_native(streams.substream, INT)
+_native(streams.pick, INT)
 _native(streams.uniform, FLOAT)
+_native(wyrand.following, INT)
+_native(wyrand.below, INT)
+_native(wyrand.fraction, FLOAT)
 
 
 @handles(streams.permutation)
@@ -55,6 +58,13 @@ def _checksum(_scope: Scope, text: Value) -> Value:
 def _unchecked(scope: Scope, array: Value, place: Value) -> Value:
     item = item_at(scope, array, whole(scope, place))
     return Value(item.code, Scalar(item.kind.name))
+
+
+@handles(randomness.large_below)
+def _large_below(scope: Scope, _source: Value, _limit: Value) -> Value:
+    """It is all but never reached, and would double the time to compile a small model."""
+    scope.emit("require(False)")
+    return literal(0)
 
 
 handles(hints.links_may_change)(lambda scope: literal(scope.program.changes_links))
