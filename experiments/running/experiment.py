@@ -17,7 +17,7 @@ from experiments.digest import digest
 from experiments.errors import SweepError
 from experiments.running.admission import admit
 from experiments.running.job import Job
-from experiments.running.work import Part
+from experiments.running.work import Part, seed_key
 from experiments.storage import manifest
 from experiments.storage.spans import Span
 from models.parameters import SEED_LIMIT
@@ -87,7 +87,7 @@ class Experiment:
 
     def part(self, span: Span) -> Part:
         cell = self._cells[span.cell]
-        key = f"{self.seed} {'paired' if self.paired else cell.seed_mark}"
+        key = seed_key(self.seed, "" if self.paired else cell.seed_mark)
         return Part(span, cell.parameters, cell.agent, key)
 
     def code(self) -> manifest.Manifest:

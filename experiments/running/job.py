@@ -43,14 +43,18 @@ class Job:
         lazy = ["networks.network", *(["networks.io"] if self.reads_files else [])]
         return with_imports(["agents", *(base.__module__ for base in self.model.__mro__), *lazy])
 
-    def run(self, parameters: Parameters, agent: str, seed: int) -> OpinionModel:
-        model = self.model.from_parameters(
+    def start(self, parameters: Parameters, agent: str, seed: int) -> OpinionModel:
+        """A run, before its first step."""
+        return self.model.from_parameters(
             parameters,
             rng=seed,
             agent_class=self.agent_classes[agent],
             collect_every=self._collect_every(),
             compiled=self.compiled,
         )
+
+    def run(self, parameters: Parameters, agent: str, seed: int) -> OpinionModel:
+        model = self.start(parameters, agent, seed)
         model.run()
         return model
 

@@ -36,6 +36,11 @@ class Task(NamedTuple):
     parts: list[Part]
 
 
+def seed_key(master_seed: int, mark: str = "") -> str:
+    """What a cell's seeds follow from. Paired cells give no mark, and so share theirs."""
+    return f"{master_seed} {mark or 'paired'}"
+
+
 def run_seed(key: str, replicate: int) -> int:
     bits = hashlib.blake2b(f"{key} {replicate}".encode(), digest_size=8).digest()
     return int.from_bytes(bits) % SEED_LIMIT
