@@ -80,11 +80,12 @@ def examples(figure: Figure, results: Results) -> None:
     for axes, (ties, name) in zip(panels, product((10, 50), POPULATIONS), strict=True):
         cell = POPULATIONS[name] | {"ties": ties}
         run = GRID.rerun(cell, results.cell(GRID, cell)["seed"].iloc[0])
-        places, (first, second, _) = run.network.positions, run.network.links()
+        network, beliefs = run.grid.network(), run.values_of("belief")
+        places, (first, second, _) = network.positions, network.links()
         links = np.stack((places[first], places[second]), axis=1)
         axes.add_collection(LineCollection(list(links), colors="#DDDDDD", linewidths=0.3, zorder=0))
         for belief, (label, color) in BELIEFS.items():
-            axes.scatter(*places[run.state.beliefs == belief].T, s=9, color=color, label=label)
+            axes.scatter(*places[beliefs == belief].T, s=9, color=color, label=label)
         share = run.summary()["like_minded"]
         axes.set_title(f"{name}, density {ties / USERS:.0%}\n{share:.0%} like-minded")
         axes.set_aspect("equal")

@@ -48,7 +48,7 @@ def agents(results: Results) -> pd.DataFrame:
         share_of = runs.set_index("seed")["opponent_share"]
         for seed, eras in results.table_by_run(study, "dwell_times", runs):
             q = share_of[seed]
-            graph = study.start({"opponent_share": q}, seed).network.to_graph()
+            graph = study.start({"opponent_share": q}, seed).grid.network().to_graph()
             for agent, own in eras[eras["agent"].isin(intermittent[seed])].groupby("agent"):
                 fitted = [part for kind in KINDS for part in _fitted(lengths(own, kind))]
                 rows.append((q, seed, bool(linked(graph, agent, +1)), *fitted))
