@@ -93,8 +93,8 @@ def _entry(design: Design, name: str, value: Any) -> Entry:
     if isinstance(value, Entry) and value in entries:
         return entries[entries.index(value)]
     if name == AGENT_CLASS:
-        own = next((cell.entries[name] for cell in design.cells if not cell.agent), None)
-        value = getattr(value, "__name__", None) or str(value or own).rpartition(":")[2]
+        text = getattr(value, "__name__", value) or design.outline.default_agent
+        value = str(text).rpartition(":")[2]
     value = declared.default if value is None else declared.checked(value)
     wanted = design.values.record(declared, value).entry
     same = [each for each in entries if each == wanted or str(each).lower() == str(wanted).lower()]

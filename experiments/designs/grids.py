@@ -5,6 +5,8 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from experiments.designs.sampling import Between, Sampling
 from experiments.designs.subject import AGENT_CLASS, CONDITION, Outline, Subject
 from experiments.errors import SweepError
@@ -65,7 +67,8 @@ def check_size(cells: int) -> None:
 
 def axis_of(declared: Parameter, value: Any) -> Sequence[Any] | Between:
     # Where a parameter takes an array, an array is one value.
-    is_vector = getattr(value, "ndim", 0) == 1 and not declared.takes_file
+    takes_array = declared.takes_file or isinstance(declared.default, list | tuple | np.ndarray)
+    is_vector = getattr(value, "ndim", 0) == 1 and not takes_array
     if not (is_vector or isinstance(value, list | tuple | range)):
         return value if isinstance(value, Between) else [value]
     if not len(value):

@@ -49,9 +49,8 @@ class Recipe:
         """A baseline that is a parameter's default, such as no intervention, need not be listed."""
         grids = self.grids
         for name, value in baseline_values(subject, baseline or {}).items():
-            declared = subject.declaration(name)
-            if isinstance(value, str | int | float) and declared.checked(value) == declared.default:
-                grids = [_with_value(grid, declared) for grid in grids]
+            if subject.is_default(name, value):
+                grids = [_with_default(grid, subject.declaration(name)) for grid in grids]
         return replace(self, grids=grids)
 
     def design(self, subject: Subject, seed: int) -> Design:
@@ -113,7 +112,7 @@ def strict(value: Any) -> Any:
     return str(value) if isinstance(value, float) and math.isinf(value) else value
 
 
-def _with_value(grid: Mapping[str, Any], declared: Parameter) -> Mapping[str, Any]:
+def _with_default(grid: Mapping[str, Any], declared: Parameter) -> Mapping[str, Any]:
     """If the grid has the default already, the two become one cell."""
     axis = axis_of(declared, grid.get(declared.name))
     if declared.name not in grid or isinstance(axis, Between):

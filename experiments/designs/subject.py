@@ -1,8 +1,10 @@
 """The model under study, with its agent classes: what a grid may hold, and what comes out."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any, Self
 
 import agents
@@ -31,6 +33,7 @@ class Outline:
     title: str
     outcomes: dict[str, Outcome]
     declared: dict[str, Parameter]
+    default_agent: str = "default"  # what tables show for the model's own agent class
 
     @property
     def names(self) -> list[str]:
@@ -77,24 +80,18 @@ class Subject(Outline):
     """An agent class may declare parameters, so `declared` grows as `meet` is given a grid's."""
 
     def __init__(self, model: ModelLike, agent_class: type | str | None = None) -> None:
-        try:
-            name, title, self.model = find_model(model)
-        except user_files.LoadError as error:
-            raise SweepError(str(error)) from error.__cause__
+        with _loading():
+            self.name, self.title, self.model = find_model(model)
+        self.default_agent = getattr(self.model.agent_class, "__name__", "default")
         self.agent_class = self._find_agent_class(agent_class)  # of the whole sweep
         self.agent_classes = {"": self.agent_class}  # and, by name, those of its cells
         self._met: dict[Any, str] = {None: ""}
         description = self.description("")
-        super().__init__(name, title, description.outcomes, dict(description.schema.declared))
+        self.outcomes, self.declared = description.outcomes, dict(description.schema.declared)
 
     @property
     def tables(self) -> tuple[str, ...]:
         return (*MESA_TABLES, *self.model.tables)
-
-    @property
-    def default_agent(self) -> str:
-        """What tables show for a cell that leaves `agent_class` to the model."""
-        return getattr(self.model.agent_class, "__name__", "default")
 
     def description(self, agent: str) -> Description:
         return self.model.describe(self.agent_classes[agent])
@@ -116,6 +113,13 @@ class Subject(Outline):
         if reference := user_files.reference_to(self.agent_classes[agent]):
             return reference
         raise ValueError(f"{agent} is in no file of its own")
+
+    def is_default(self, name: str, value: Any) -> bool:
+        if name == AGENT_CLASS:
+            return value in (None, self.default_agent, self.model.agent_class)
+        declared, plain = self.declaration(name), str | int | float | Enum
+        is_plain = isinstance(value, plain) and isinstance(declared.default, plain)
+        return is_plain and declared.checked(value) == declared.default
 
     def check_tables(self, wanted: Iterable[str]) -> tuple[str, ...]:
         names = {wanted} if isinstance(wanted, str) else set(wanted)
@@ -140,11 +144,17 @@ class Subject(Outline):
         if given == self.default_agent:
             return None
         if user_files.split(given)[1]:
-            try:
+            with _loading():
                 return user_files.find_class(given)
-            except user_files.LoadError as error:
-                raise SweepError(str(error)) from error.__cause__
         for module in sys.modules.get(self.model.__module__), agents:
             if isinstance(found := getattr(module, given, None), type):
                 return found
         raise SweepError(f"agent class {given!r} must be MODULE:CLASS, as in my_voters:Stubborn")
+
+
+@contextmanager
+def _loading() -> Iterator[None]:
+    try:
+        yield
+    except user_files.LoadError as error:
+        raise SweepError(str(error)) from error.__cause__

@@ -59,9 +59,8 @@ def perform(task: Task, on_start: OnStart | None = None) -> Report:
                 if replicate == start and job.compiled is None and not model.compiled:
                     report.not_compiled.add(str(model.why_not_compiled))
                 report.add(seed, *job.results(model))
-                vars(
-                    model
-                ).clear()  # it refers to itself, so its arrays would pile up till collected
+                # A model refers to itself, so finished ones would pile up with their arrays.
+                model.__dict__.clear()
             except (Exception, SystemExit) as fault:
                 _raise_if_it_ends_the_sweep(fault)
                 report.add(seed, {}, {}, f"{type(fault).__name__}: {fault}", traceback.format_exc())

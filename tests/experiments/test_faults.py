@@ -18,7 +18,7 @@ from experiments.storage import pieces, report, rows, store
 resource = pytest.importorskip("resource", reason="these faults need POSIX signals and limits")
 
 STOCK = "sweep pavlov --set repeats=1,2,3 --set max_steps=5 --runs 20 --seed 7 --no-plots"
-SWEEP = f"{STOCK} --agent-class dogs:Unlucky --tables steps"
+SWEEP = f"{STOCK} --agent-class dogs:Unlucky --tables steps --no-compiled"
 
 
 @pytest.fixture

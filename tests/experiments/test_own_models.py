@@ -162,6 +162,23 @@ def test_agent_classes_in_a_grid_have_their_own_parameters_and_the_stock_agents_
     assert pd.read_csv("out/differences.csv").count_mean.tolist() == [3, 9, 6, 24]
 
 
+def test_the_models_own_agent_is_a_baseline_unlisted():
+    rows = sweep("counting.py", {"agent_class": "Doubler"}, baseline={"agent_class": None}, out="o")
+    assert rows.agent_class.tolist() == ["Doubler", "Counter"]
+    assert pd.read_csv("o/differences.csv").count_mean.tolist() == [3]
+
+
+def test_an_array_is_one_value_of_a_parameter_whose_default_is_one():
+    class Summing(OpinionModel):
+        terms = parameter(np.zeros(2), "What is added up")
+
+        @outcome("Their sum")
+        def total(self):
+            return self.terms.sum()
+
+    assert sweep(Summing, {"terms": np.array([1, 2]), "max_steps": 1}).total.tolist() == [3]
+
+
 def test_a_design_files_rows_are_each_checked_by_their_own_class(lab, capsys):
     rows = "Factor,Agent class\n9,counting:Squarer\n,Counter\n5,counting:Doubler\n"
     Path("design.csv").write_text(rows)

@@ -11,7 +11,7 @@ from experiments.code import sources
 from experiments.running import work
 
 ROOT = Path(__file__).parents[2]
-SWEEP = "sweep pavlov --set repeats=1,2 --seed 1 --workers 1 --no-plots --out out"
+SWEEP = "sweep pavlov --set repeats=1,2 --seed 1 --workers 1 --no-plots --no-compiled --out out"
 READS_FROM_OUTSIDE = """\
 from pathlib import Path
 from scipy import stats

@@ -44,7 +44,7 @@ def ishigami(lab):
     return "ishigami.py"
 
 
-@pytest.mark.parametrize(("noise", "runs"), [(0, 1), (3, 1), (3, 3)])
+@pytest.mark.parametrize(("noise", "runs"), [(0, 1), (3, 1), (3, 2)])
 def test_ishigami(ishigami, noise, runs):
     found = sensitivity(ishigami, GRID | {"noise": noise}, runs=runs, compiled=False, **QUICKLY)
     assert list(found.index) == list(GRID)

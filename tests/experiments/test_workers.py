@@ -156,7 +156,9 @@ class Cached(Growing):
 
 
 def test_what_does_not_compile_is_said_once(lab):
-    process = lab.start_command("sweep pavlov --agent-class dogs:Unlucky --runs 50 --workers 2")
+    process = lab.start_command(
+        "sweep pavlov --agent-class dogs:Unlucky --runs 50 --workers 2 --no-plots"
+    )
     assert process.communicate()[1].count("dogs.py") == 1
 
 

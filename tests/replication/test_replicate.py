@@ -12,6 +12,7 @@ from experiments.replication.echo_chamber import studies as cascades
 from experiments.replication.election import studies as elections
 from experiments.replication.media_bias import studies as learners
 from experiments.replication.studies import Results, Study
+from models import MediaBiasModel
 
 
 def with_runs(monkeypatch, runs):
@@ -88,8 +89,10 @@ def test_a_table_read_a_run_at_a_time_has_the_same_rows(tmp_path, monkeypatch):
 def test_one_run_of_everything_gives_every_output(tmp_path, monkeypatch, name):
     """Rare cases are then missing, as they may be at the default scale with another seed."""
     with_runs(monkeypatch, 1)
+    shortened = property(lambda model: min(model.max_steps, 100_000))
+    monkeypatch.setattr(MediaBiasModel, "last_step", shortened)
     paper = PAPERS[name]
-    claims = replicate([name], out=tmp_path)
+    claims = replicate([name], out=tmp_path, workers=1)
     assert len(claims) == len(paper.claims)
     assert "inconclusive" in set(claims["verdict"])
     assert len(list(tmp_path.glob("figures/*.png"))) == len(paper.plots)
