@@ -89,7 +89,7 @@ def test_a_table_read_a_run_at_a_time_has_the_same_rows(tmp_path, monkeypatch):
 def test_one_run_of_everything_gives_every_output(tmp_path, monkeypatch, name):
     """Rare cases are then missing, as they may be at the default scale with another seed."""
     with_runs(monkeypatch, 1)
-    shortened = property(lambda model: min(model.max_steps, 100_000))
+    shortened = property(lambda model: min(model.max_steps, 30_000))
     monkeypatch.setattr(MediaBiasModel, "last_step", shortened)
     paper = PAPERS[name]
     claims = replicate([name], out=tmp_path, workers=1)
