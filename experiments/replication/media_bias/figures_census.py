@@ -141,10 +141,10 @@ def new_type(figure: Figure, results: Results) -> None:
     history = sketches.history(CENSUS[5].start({"network": case["network"]}, case["seed"]), steps)
     place = case["agent"] - 1
     sketches.draw_history(means, steps, history["mean"], focus=place)
-    means.axhline(finished.setting.true_bias, color=style.GREY, linestyle=":", label="True bias")
+    means.axhline(finished.true_bias, color=style.GREY, linestyle=":", label="True bias")
     means.set(xlabel="Step", ylabel="Mean belief about the bias")
     beliefs = history["belief"][:, place]
-    for index in np.flatnonzero(beliefs.max(axis=0) > finished.setting.tolerance):
+    for index in np.flatnonzero(beliefs.max(axis=0) > finished.tolerance):
         color = style.BLACK if index == beliefs.mean(axis=0).argmax() else style.GREY
         eras.plot(
             steps, beliefs[:, index], lw=1, color=color, label=f"θ = {finished.theta[index]:g}"
