@@ -50,7 +50,8 @@ class BayesianLearner(NodeAgent):
     def confer(self) -> None:
         """Move towards allies and away from opponents, who all show their half-step beliefs."""
         belief = self.belief
-        pressure, weights = 0.0 * belief, 0.0
+        pressure = 0.0 * belief
+        weights: float = 0
         for link in self.links:
             pressure = pressure + learning.pull(belief, link.other.belief, link.signed_weight)
             weights += link.weight

@@ -102,10 +102,10 @@ class BSCMUser(NodeAgent):
 
     def _pick_speaker(self) -> Self | None:
         """One of the speaking neighbours, each as likely as its link is heavy."""
-        voices = 0.0
+        voices: float = 0
         for link in self.links:
             voices += link.weight * link.other.is_speaking
-        mark, so_far = self.chance_for(SPEAKER, self.model.steps) * voices, 0.0
+        mark, so_far = self.chance_for(SPEAKER, self.model.steps) * voices, 0 * voices
         for link in self.links:
             so_far += link.weight * link.other.is_speaking
             if so_far > mark:

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from engine.jit import compiled
-from engine.kinds import DTYPES, NONE, NOTHING, Items, Scalar
+from engine.kinds import DTYPES, FLOAT, NONE, NOTHING, Items, Scalar
 
 MOST_LANES = 256  # longer rows are worked on in memory
 
@@ -21,6 +21,7 @@ class Column:
     ) -> None:
         self.kind, self.data, self.assigned = kind, data, assigned
         self.signature = kind, assigned is not None
+        self.key = kind and kind.key, assigned is not None
         self.plain: Any = None  # the one Python type that goes in and comes out as it is, if any
         self._slots: tuple[int, ...] = ()
         if type(kind) is Scalar and not kind.optional:
@@ -70,8 +71,10 @@ def dtype_of(kind: Scalar | Items | None) -> Any:
     return object if item is None else getattr(np, DTYPES[item.name])
 
 
-def in_lanes(kind: Items, length: int) -> Items:
-    return replace(kind, lanes=length if length <= MOST_LANES else 0)
+@cache
+def in_lanes(length: int) -> Items:
+    """The kind of a row of floats."""
+    return Items(FLOAT, lanes=length if length <= MOST_LANES else 0)
 
 
 def padded(length: int) -> int:

@@ -35,8 +35,8 @@ class Guards:
         ]
         attributes = world.attributes.values()
         self._absent = {each.column for each in attributes if each.seen is each.kind is None}
-        self._signatures = [
-            (each.column, (each.seen, (each.kind, each.is_partial)))
+        self._keys_of_columns = [
+            (each.column, (_key(each.seen), _key((each.kind, each.is_partial))))
             for each in attributes
             if each.column not in self._absent
         ]
@@ -52,8 +52,8 @@ class Guards:
     def read(self, roots: SimpleNamespace, population: Population) -> tuple[Any, Any] | None:
         """None if anything has changed that the translation depends on."""
         columns, others = population.columns, []
-        for name, accepted in self._signatures:
-            if ((column := columns.get(name)) and column.signature) not in accepted:
+        for name, accepted in self._keys_of_columns:
+            if ((column := columns.get(name)) and column.key) not in accepted:
                 return None
         roots.constants = self._constants
         try:
@@ -86,6 +86,10 @@ class Guards:
             and all(map(is_, items, self._items))
             and not (self._lengths and any(len(table) != size for table, size in self._lengths))
         )
+
+
+def _key(signature: Any) -> Any:
+    return signature and (signature[0] and signature[0].key, signature[1])
 
 
 def _in_columns(triples: list[tuple[Any, Any, Any]]) -> list[tuple[Any, ...]]:

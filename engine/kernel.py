@@ -77,7 +77,7 @@ class Kernel:
             if column is None:
                 shape = (0,) * getattr(each.kind, "ndim", 0)
                 population.replace(each.column, Column.empty(each.kind, population.size, shape))
-            elif column.kind is not each.kind and column.kind != each.kind:
+            elif column.key[0] != each.kind.key:
                 population.replace(each.column, column.widened(each.kind))
 
     def run(

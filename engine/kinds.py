@@ -1,16 +1,24 @@
 """The kinds of value that arrays can hold and compiled code can work on."""
 
+import sys
 import zlib
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 
+class _Keyed:
+    @cached_property
+    def key(self) -> str:
+        """Equal for equal kinds of column or field, and far quicker to compare."""
+        return sys.intern(repr(self))
+
+
 @dataclass(frozen=True)
-class Scalar:
+class Scalar(_Keyed):
     """A "bool", "int" or "float"; a "word", which is a string or an Enum; an "agent"; or "none"."""
 
     name: str
@@ -24,7 +32,7 @@ class Scalar:
 
 
 @dataclass(frozen=True)
-class Items:
+class Items(_Keyed):
     """Values side by side in memory.
 
     In Python they are an "array", a "list", a "tuple", a set of "agents" or a list of "rows".
@@ -137,6 +145,7 @@ def _wider_scalar(one: Scalar, other: Scalar) -> Scalar | None:
     return Scalar(name, optional, numpy, one.acting and other.acting)
 
 
+@lru_cache(maxsize=4096)
 def checksum(text: str) -> int:
     return zlib.crc32(text.encode())
 

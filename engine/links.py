@@ -21,10 +21,17 @@ class Links:
     """
 
     def __init__(
-        self, starts: np.ndarray, others: np.ndarray, values: np.ndarray | None, directed: bool
+        self,
+        starts: np.ndarray,
+        others: np.ndarray,
+        values: np.ndarray | None,
+        directed: bool,
+        weighted: bool = False,
     ) -> None:
         self.starts, self.ends, self.limits = starts[:-1], starts[1:], starts[1:]
         self.others, self.values, self.directed = others, values, directed
+        # None, and not False, since compiled code is then made with no trace of weights.
+        self.has_weights = True if weighted else None
         self.used = len(others)  # the places after these are free
         self.count = len(others) if directed else len(others) // 2
         self.edits = 0
@@ -62,6 +69,8 @@ class Links:
         self._begin_edit()
         if self.values is None and value != 1:
             self._keep_values()
+        if self.has_weights is None and weight != 1:
+            self._keep_weights()
         self.count += self._put_end(agent, other, value)
         if not self.directed:
             self._put_end(other, agent, value)
@@ -162,6 +171,10 @@ class Links:
     def _keep_values(self) -> None:
         self.values = np.ones(len(self.others))
 
+    @makes_room
+    def _keep_weights(self) -> None:
+        self.has_weights = True
+
 
 def _lengthened(array: np.ndarray, size: int) -> np.ndarray:
     longer = np.zeros(size, array.dtype)
@@ -191,7 +204,8 @@ class Link(NamedTuple):
 
     @property
     def weight(self) -> float:
-        return abs(self.signed_weight)
+        size = abs(self.signed_weight)
+        return 1 if self.agent.model.link_table.has_weights is None else size
 
     @weight.setter
     def weight(self, weight: float) -> None:

@@ -285,7 +285,7 @@ class Population:
 
     def _declared(self, state: State, values: np.ndarray) -> Column:
         kind: Any = state.kind
-        if state.lanes and (kind := in_lanes(kind, values.shape[-1])).lanes:
+        if state.lanes and (kind := in_lanes(values.shape[-1])).lanes:
             self.lane_counts.add(kind.lanes)
         return Column(kind, np.ascontiguousarray(values, state.dtype))
 

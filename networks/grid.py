@@ -17,7 +17,7 @@ def links_of(network: Network) -> Links:
     """A run's links, which begin as this network's."""
     signs, weights = network.signs, network.weights
     values = weights if signs is None else signs * (1.0 if weights is None else weights)
-    return Links(*network.adjacency, values, network.directed)
+    return Links(*network.adjacency, values, network.directed, weights is not None)
 
 
 class Grid(NetworkGrid):

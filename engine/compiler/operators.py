@@ -72,7 +72,7 @@ def _arithmetic(scope: Scope, symbol: str, one: Value, other: Value) -> Value:
         raise Refusal(f"{symbol} on NumPy's truth values")
     is_root = symbol == "**" and other.is_constant and other.constant < 0
     if "float" in names or is_root:
-        one, other = real(scope, one), real(scope, other)
+        one, other = (_as_operand(scope, each, symbol) for each in (one, other))
         if symbol == "**":
             return Value(f'finite(libm("pow", ({one}, {other})))', FLOAT)
         if symbol in ("+", "-", "*", "/", "//", "%"):
@@ -91,6 +91,11 @@ def _arithmetic(scope: Scope, symbol: str, one: Value, other: Value) -> Value:
     if symbol == "@":
         raise Refusal("@ on numbers")
     return call_function(scope, library.INTEGER_OPERATORS[symbol], [one, other])
+
+
+def _as_operand(scope: Scope, value: Value, symbol: str) -> Value:
+    is_factor = symbol == "*" and value.kind.name != "float" and not value.is_constant
+    return Value(f"factor(int64({value}))", FLOAT) if is_factor else real(scope, value)
 
 
 def _ordered(scope: Scope, symbol: str, one: Value, other: Value) -> Value:

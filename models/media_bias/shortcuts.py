@@ -18,9 +18,10 @@ from engine.vectors import COLUMNS
 SHIPPED_FILE = Path(__file__).with_name("shipped.txt")
 SHIPPED = frozenset(SHIPPED_FILE.read_text(encoding="utf-8").split())
 
-WIDTHS = (4, 8, 12, 16, 24, 40, 64, 128, 256)  # the step is compiled for each, when first needed
+WIDTHS = (4, 8, 12, 24, 40, 64, 128, 256)  # the step is compiled for each, when first needed
 FEWEST_STEPS = 64  # that are worth packing for
 FIRST_STRETCH = 256  # steps; later ones grow, since bins die fastest at first
+PACKING_COST = 4096  # about what packing takes, in steps of one agent
 MOST_PASSES = 16  # over the links, in the search for locked agents; a long chain could need more
 
 _ROWS = ("belief", "era_anchor", "era_lowest")
@@ -30,7 +31,8 @@ _ROWS = ("belief", "era_anchor", "era_lowest")
 def packed(model: Any, stop: int) -> Iterator[int | None]:
     """Yields the step to go on to, or None if no agent can ever change again."""
     start = model.steps
-    stop = min(stop, start + max(start // 2, FIRST_STRETCH))
+    cost = PACKING_COST // len(model.agents)
+    stop = min(stop, start + max(start // 2, FIRST_STRETCH, min(cost + 2 * start, 16 * cost)))
     if not (start and stop - start >= FEWEST_STEPS and is_shipped(model)):
         yield stop
         return

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
 
@@ -53,6 +54,13 @@ def exact(context: Any, builder: Any, _signature: Any, number: Any) -> Any:
     shifted = builder.add(number, I64(2**53))
     fault_if(context, builder, builder.icmp_unsigned(">", shifted, I64(2**54)))
     return builder.sitofp(number, F64)
+
+
+@primitive(lambda _: float64(int64))
+def factor(_context: Any, builder: Any, _signature: Any, number: Any) -> Any:
+    """As a float. If LLVM could see that it was 0 or 1, it would make a branch of it."""
+    hide = ir.InlineAsm(ir.FunctionType(I64, [I64]), "", "=r,0")
+    return builder.sitofp(builder.call(hide, [number], attrs=("readnone", "nounwind")), F64)
 
 
 def _fault_unless_below(context: Any, builder: Any, number: Any, limit: float) -> None:
