@@ -7,6 +7,7 @@ import numpy as np
 
 from agents.base import NodeAgent
 from engine.declarations import State
+from engine.population import FixedList
 from engine.vectors import smaller, smallest, total
 from rules import eras, learning
 
@@ -77,8 +78,8 @@ class BayesianLearner(NodeAgent):
 
     @property
     def allies(self) -> list[Self]:
-        return [link.other for link in self.links if link.sign > 0]
+        return FixedList(link.other for link in self.links if link.sign > 0)
 
     @property
     def opponents(self) -> list[Self]:
-        return [link.other for link in self.links if link.sign < 0]
+        return FixedList(link.other for link in self.links if link.sign < 0)

@@ -15,8 +15,8 @@ import pandas as pd
 
 import networks
 from benchmarks.timing import duration, print_table, seconds
-from models import MediaBiasModel
-from models.catalog import catalog
+from models import ElectionModel, MediaBiasModel
+from models.catalog import SHIPPED, find_model
 from models.network_parameters import GENERATORS
 
 ROOT = Path(__file__).parent.parent
@@ -36,8 +36,8 @@ def generators() -> Rows:
         if name == "complete" and size > 10_000:
             return "past the limit"
         values = {"network": name, "n_agents": size, "radius": (3 / size) ** 0.5}
-        parameters = catalog()["election"].parameters.parse(values, leave_out=True)
-        return duration(seconds(lambda: parameters.build_network(1).adjacency, 2))  # type: ignore[attr-defined]
+        parameters = ElectionModel.describe().schema.parse(values, leave_out=True)
+        return duration(seconds(lambda: parameters.build_network(1).adjacency, 2))
 
     for name in GENERATORS:
         yield f"`{name}`", timed(name, 300), timed(name, 300_000)
@@ -45,19 +45,24 @@ def generators() -> Rows:
 
 def options() -> Rows:
     """Each choice and flag, changed from its default one at a time."""
-    for info in catalog().values():
+    for name in SHIPPED:
+        model = find_model(name).model
+        schema = model.describe().schema
         settings: list[dict[str, Any]] = [{}]
-        for name, declared in info.parameters.declarations().items():
+        for key, declared in schema.declared.items():
             others = [not declared.default] if declared.kind == "flag" else declared.choices
-            if name != "priors" and name not in info.parameters.parse({}).inapplicable():
-                settings += [{name: value} for value in others if value != declared.default]
-        if info.name == "media-bias":
+            if key not in ("priors", "directed", "weighted", *schema.parse({}).inapplicable()):
+                settings += [{key: value} for value in others if value != declared.default]
+        if name == "media-bias":
             settings += [{"n_bins": 101}, {"partisans": {0: 0.2}}]
         for values in settings:
-            parameters = info.parameters.parse(values)
-            taken = seconds(lambda: info.simulation(parameters, 1).run(), 2)  # noqa: B023
-            setting = ", ".join(f"`{name}={value}`" for name, value in values.items())
-            yield info.name, setting or "defaults", duration(taken)
+            taken = seconds(partial(run, model, values), 2)
+            setting = ", ".join(f"`{key}={value}`" for key, value in values.items())
+            yield name, setting or "defaults", duration(taken)
+
+
+def run(model: Any, values: dict[str, Any]) -> None:
+    model(rng=1, **values).run()
 
 
 def results() -> Rows:
@@ -70,7 +75,7 @@ def results() -> Rows:
         "`dwell_times()`": lambda model: model.dwell_times(),
         "the model table": lambda model: model.datacollector.get_model_vars_dataframe(),
         "the agent table": lambda model: model.datacollector.get_agent_vars_dataframe(),
-        "making the agents and the grid": lambda model: model.grid,
+        "making the agents and the grid": lambda model: model.grid.G,
     }
     for title, read in readings.items():
         yield title, *(duration(seconds(partial(read, model), 1)) for model in models)

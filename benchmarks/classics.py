@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks import peers
-from benchmarks.timing import duration, print_table, seconds
+from benchmarks.timing import duration, print_table, ratio, seconds
 from models.catalog import find_model
 
 STEPS = {1000: 10_000, 1_000_000: 10}  # by size
@@ -37,7 +37,7 @@ def rows(size: int) -> Iterator[tuple[str, ...]]:
             theirs = peers.seconds_per_update(peer, rule, noise, links, NDLIB_STEPS)
         else:
             theirs = None
-        versus = (duration(theirs), f"{theirs / ours:,.1f}×") if theirs else ("not run", "")
+        versus = (duration(theirs), ratio(ours, theirs)) if theirs else ("not run", "")
         yield rule, f"{size:,}", duration(ours), duration(recorded), peer, *versus
 
 

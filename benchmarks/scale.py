@@ -2,16 +2,18 @@
 
 import math
 import multiprocessing
-import resource
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from typing import Any
 
+import psutil
+
 from benchmarks.timing import duration, print_table, seconds
-from models.catalog import catalog
+from models.catalog import find_model
 
 LARGEST = {"echo-chamber": 1_000_000, "media-bias": 100_000, "election": 100_000}
+LARGEST["examples/compromise.py"] = 1_000_000
 WARM_UP = 9000  # agents: enough to load all the code that a large run uses
 MEAN_DEGREE = 9.3  # of the default election
 
@@ -34,9 +36,18 @@ def measure(name: str, size: int) -> tuple[float, int]:
             "media-bias": {"max_steps": 1000},
             "election": {"radius": math.sqrt(MEAN_DEGREE / (math.pi * size))},
         }
-        catalog()[name].model(n_agents=size, rng=1, **values.get(name, {})).run()
+        find_model(name).model(n_agents=size, rng=1, **values.get(name, {})).run()
 
     run(WARM_UP)
     time = seconds(lambda: run(size), repeats=1)
+    return time, peak_memory()
+
+
+def peak_memory() -> int:
+    """Of this process, in bytes."""
+    if sys.platform == "win32":
+        return psutil.Process().memory_info().peak_wset
+    import resource
+
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return time, peak * (1 if sys.platform == "darwin" else 1024)
+    return peak * (1 if sys.platform == "darwin" else 1024)

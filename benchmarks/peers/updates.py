@@ -1,4 +1,4 @@
-"""Prints a peer's processor time for one update, without its set-up. It runs in the peer's Python."""
+"""Prints a peer's processor time for one update, without set-up. It runs in the peer's Python."""
 
 import sys
 import time
