@@ -7,7 +7,7 @@ import mesa
 from engine.declarations import Declaring
 from engine.kinds import Member
 from engine.links import Link
-from engine.population import FixedList, Population, is_computed
+from engine.population import Population, is_computed
 
 _FIXED = frozenset(("model", "index", "unique_id", "_population", "__class__", "__dict__"))
 
@@ -35,9 +35,7 @@ class RowAgent(Member, mesa.Agent, metaclass=Declaring):
     @property
     def links(self) -> list[Link]:
         """For each neighbour: the `other` agent, and the link's `sign` and `weight`."""
-        start = self.model.link_table.starts.item(self.index)
-        places = enumerate(self.neighbors, start)
-        return FixedList(Link(self, other, place) for place, other in places)
+        return self._population.links(self.index)
 
     def link(self, other: Any, sign: int = 1, weight: float = 1) -> None:
         """Make a link to another agent, or update it."""

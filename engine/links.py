@@ -48,10 +48,9 @@ class Links:
                 return place
         return -1
 
-    def value(self, agent: int, other: int, last_seen: int) -> float:
-        """Sign × weight, of a link that was at place `last_seen`."""
-        place = last_seen
-        if links_may_change() and not self._is_at(agent, other, place):
+    def value(self, agent: int, other: int, place: int = -1, edits: int = -1) -> float:
+        """Sign × weight, of a link that was at this place after so many edits."""
+        if links_may_change() and edits != self.edits and not self._is_at(agent, other, place):
             place = self.find(agent, other)
             if place < 0:
                 raise ValueError("this link has been dropped")
@@ -187,11 +186,13 @@ class Link(NamedTuple):
 
     agent: Any
     other: Any
-    place: int
+    place: int  # in the table
+    edits: int  # of the table, when it was there
 
     @property
     def signed_weight(self) -> float:
-        return self.agent.model.link_table.value(self.agent.index, self.other.index, self.place)
+        agent, other, place, edits = self
+        return agent.model.link_table.value(agent.index, other.index, place, edits)
 
     @property
     def sign(self) -> int:

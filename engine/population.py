@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import count, repeat
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ import numpy as np
 from engine.columns import Column, in_lanes
 from engine.declarations import Declaring, State, declared_in
 from engine.kinds import NONE, NOTHING, Items, Member, Scalar, kind_of, wider, word_number
+from engine.links import Link
 
 MOST_WORDS = 4096  # past that, new strings are not states, and stay Python objects
 UNSET: Any = type("Unset", (), {"__repr__": lambda _: "unset"})()
@@ -50,7 +52,9 @@ class Population:
         self._overwritten: dict[str, Any] | None = None  # by the acting agent, in `do_together`
         self._hiding: set[str] = set()  # columns with the name of a class attribute
         self._neighbors: dict[int, Any] = {}
+        self._links: dict[int, Any] = {}
         self._edits_seen = 0  # of the links, when those lists were made
+        self._shown: set[str] = set()  # arrays that objects may hold as read-only copies
         self._started: dict[str, str] = {}  # the serial of each overridden start that was applied
         for name, state in self.states.items():
             if None not in state.shape:
@@ -71,10 +75,19 @@ class Population:
     def neighbors(self, index: int) -> list[Any]:
         links = self.model.link_table
         if links.edits != self._edits_seen:
-            self._neighbors, self._edits_seen = {}, links.edits
+            self._neighbors, self._links, self._edits_seen = {}, {}, links.edits
         if (found := self._neighbors.get(index)) is None:
             others = links.others[links.row(index)].tolist()
             found = self._neighbors[index] = FixedList(map(self.agent, others))
+        return found
+
+    def links(self, index: int) -> list[Any]:
+        neighbors = self.neighbors(index)
+        if (found := self._links.get(index)) is None:
+            agent, table = self.agent(index), self.model.link_table
+            places = count(table.starts.item(index))
+            parts = zip(repeat(agent), neighbors, places, repeat(table.edits))
+            found = self._links[index] = FixedList(map(Link._make, parts))
         return found
 
     # One agent's attributes
@@ -90,8 +103,9 @@ class Population:
         if isinstance(column.kind, Items):  # type: ignore[union-attr]
             if name in self.states and self.states[name].check and agent is not self.acting:
                 value.flags.writeable = False  # no turn would end, to check an edit
-                return value
-            self._lent[index, name] = value, value.tobytes()
+                self._shown.add(name)
+            else:
+                self._lent[index, name] = value, value.tobytes()
         self._remember(agent, name, value)
         return value
 
@@ -126,6 +140,8 @@ class Population:
         self.settle()
         try:
             for self.acting in agents:
+                for name in self._shown:  # its own copy must be one that it can edit
+                    self.acting.__dict__.pop(name, None)
                 act(self.acting)
                 if self._lent:
                     self.settle()
@@ -192,7 +208,7 @@ class Population:
         for array, _ in self._lent.values():
             array.flags.writeable = False
         self._lent.clear()
-        self._neighbors.clear()
+        self._neighbors, self._links = {}, {}
         for name, column in saved.items():
             if column is None:
                 self.columns.pop(name, None)
@@ -276,7 +292,8 @@ class Population:
     def __getstate__(self) -> dict[str, Any]:
         self.settle()
         self.forget(list(self._readers))
-        self._neighbors.clear()  # or pickle would follow them, ever deeper, through the network
+        # Or pickle would follow them, ever deeper, through the network.
+        self._neighbors, self._links = {}, {}
         # A declaration's check may be a lambda, and the class has it anyway.
         return {name: value for name, value in vars(self).items() if name != "states"}
 

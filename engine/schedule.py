@@ -58,6 +58,8 @@ class Agents(AgentSet):
         inplace: bool = False,
         agent_type: type | None = None,
     ) -> Any:
+        if filter_func and at_most == float("inf") and agent_type is None:
+            return self._holding(filter(filter_func, self), inplace)
         chosen = AgentSet(self, self.random).select(filter_func, at_most, False, agent_type)
         return self._holding(chosen, inplace)
 

@@ -80,7 +80,9 @@ def walk(scope: Scope, value: Value, is_brief: bool = False) -> Walk:
 
             def link(place: str) -> Value:
                 other = item_at(scope, others, place)
-                return tuple_of([agent, other, Value(f"({start} + {place})", INT)], Link)
+                return tuple_of(
+                    [agent, other, Value(f"({start} + {place})", INT), literal(-1)], Link
+                )
 
             return Walk(Value(f"len({others})", INT), link)
         case Tuple(cls=cls) if cls is range:
