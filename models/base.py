@@ -1,7 +1,6 @@
 """What every model is: agents on a network, with parameters, outcomes and a record of its steps."""
 
 import copy
-import gc
 import inspect
 from collections.abc import Iterable
 from functools import cached_property
@@ -18,6 +17,7 @@ from engine.population import Population
 from engine.randomness import Random
 from engine.schedule import Agents
 from engine.streams import stream
+from models import memory
 from models.arguments import as_count, as_seed
 from models.assignment import Assigning
 from models.description import Description, describe
@@ -31,7 +31,6 @@ from models.stepping import Stepping
 from networks.grid import Grid, links_of
 from networks.network import Network
 
-LARGE = 100_000  # agents
 _HEADING = "Parameters:"
 
 
@@ -105,10 +104,10 @@ class OpinionModel(NetworkChoices, Intervening, Stepping, Assigning, metaclass=_
             raise ParameterError(name, f"{name} cannot apply: {agent_class.__name__} sets its own")
         own.update(parameters.as_attributes, parameters=parameters, agent_class=agent_class)
         own.update(seed=seed, random=Random(seed), steps=0, running=True, step=self._step_once)
-        if own.get("n_agents", 0) > LARGE:
-            gc.collect()  # earlier models hold a lot in few objects, so Python is slow to look
 
+        memory.make_room()
         network = self.build_network()
+        memory.note(self, network.size, network.n_links)
         population = Population(self, agent_class, network.size)
         own.update(_network=network, node_labels=network.labels, link_table=links_of(network))
         own.update(_population=population, _everyone=Agents(population))

@@ -34,6 +34,12 @@ class Intervening(PortableModel):
     )
 
     _is_intervention_pending: bool
+    _reached: Any = ()
+
+    @property
+    def reached(self) -> np.ndarray:
+        """The places, in node order, of all whom any intervention has reached so far."""
+        return np.unique(np.array(self._reached, int))
 
     def intervene(self, name: str, agents: Iterable[NodeAgent] | NodeAgent) -> None:
         """Apply an intervention to these agents now."""
@@ -66,6 +72,7 @@ class Intervening(PortableModel):
     def _apply(self, name: str, places: Any) -> None:
         if len(places):
             self._driver.call(entries.for_each(name), agents=Agents(self._population, places))
+            self._reached = np.concatenate((self._reached, places))
 
     def _plan_intervention(self, values: Mapping[str, Any], earlier: Any) -> None:
         """One of the four parameters has been assigned. A new intervention may follow an old."""

@@ -156,8 +156,7 @@ def test_think_and_train_can_be_overridden():
         def think(self, inputs):
             return 0.4
 
-        def train(self, returned):
-            pass
+        def train(self, returned): ...
 
     model = ElectionModel(rng=4, agent_class=Unlearning, compiled=True)
     weights = model.values_of("weights")

@@ -137,6 +137,17 @@ def test_discarded_models_are_freed(Model, Agent, values):
     assert not alive
 
 
+def test_large_models_do_not_pile_up():
+    alive = weakref.WeakSet()
+    gc.disable()
+    try:
+        for _ in range(12):
+            alive.add(models.VoterModel(network="complete", n_agents=2000, collect_every=0))
+    finally:
+        gc.enable()
+    assert len(alive) <= 5
+
+
 @every_case
 def test_the_hook_is_called_after_each_step(Model, Agent, values):
     seen = []

@@ -159,7 +159,8 @@ def test_intervene_takes_agents_of_this_model():
     model = MediaBiasModel(partisan_bias=0.8, rng=1)
     model.intervene("partisan", model.agent_at(3))
     model.intervene("partisan", model.agents.select(lambda agent: agent.index < 2))
-    assert np.flatnonzero(model.beliefs[:, 16] == 1).tolist() == [0, 1, 3]
+    assert np.flatnonzero(model.beliefs[:, 16] == 1).tolist() == model.reached.tolist() == [0, 1, 3]
+    assert not len(MediaBiasModel().reached)
     for name, agents, message in [
         ("partisans", [], "Did you mean 'partisan'"),
         ("partisan", [3], "see model.agent_at"),

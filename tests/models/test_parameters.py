@@ -120,6 +120,7 @@ def half_signed():
         (MediaBiasModel, {"n_agents": 5 * 10**6}, "product may be at most 50,000,000"),
         (MediaBiasModel, {"n_agents": 3}, "attachment=3 is too large for n_agents=3"),
         (MediaBiasModel, {"network": "latice"}, "Did you mean 'lattice'?"),
+        (MediaBiasModel, {"network": "1+2 1-2"}, "network: "),
         (MediaBiasModel, {"network": 5}, "network=5 is not allowed"),
         (MediaBiasModel, {"network": half_signed()}, "from 1 to 2 has no sign"),
         (MediaBiasModel, {"network": nx.Graph()}, "has too few nodes"),
