@@ -87,5 +87,5 @@ def _values(declared: Parameter, cells: pa.Array) -> list[Any]:
 def _blaming(line: int) -> Iterator[None]:
     try:
         yield
-    except ParameterError as error:
+    except (ParameterError, SweepError) as error:
         raise FileError(str(error), line) from None
