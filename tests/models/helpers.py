@@ -17,7 +17,8 @@ def finished(model):
 
 
 def replicates(Model, outcome, runs, **values):
-    models = (Model(rng=seed, collect_every=0, **values) for seed in range(runs))
+    parameters = Model.describe().schema.parse(values)
+    models = (Model.from_parameters(parameters, rng=seed, collect_every=0) for seed in range(runs))
     return np.array([finished(model).summary()[outcome] for model in models])
 
 

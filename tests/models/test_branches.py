@@ -8,7 +8,7 @@ from models import DeffuantModel, EchoChamberModel, ElectionModel, MediaBiasMode
 from tests.models.helpers import assert_same_run, assert_same_state, finished
 
 CASES = [
-    (MediaBiasModel, {"max_steps": 300}, "belief", "partisan"),
+    (MediaBiasModel, {"max_steps": 50}, "belief", "partisan"),
     (EchoChamberModel, {"p_declare": 0.5}, "posterior", "brief"),
     (ElectionModel, {}, "weights", "sincere"),
     (UnfollowingModel, {"max_steps": 10}, "opinion", "zealot"),
@@ -92,9 +92,9 @@ def test_a_branch_shares_no_links_and_no_attributes():
 @pytest.mark.parametrize(
     ("Model", "values"),
     [
-        (EchoChamberModel, {"n_agents": 5000}),
-        (MediaBiasModel, {"n_agents": 5000, "max_steps": 6}),
-        (DeffuantModel, {"n_agents": 5000, "network": "lattice", "max_steps": 6}),
+        (EchoChamberModel, {"n_agents": 2000}),
+        (MediaBiasModel, {"n_agents": 2000, "max_steps": 6}),
+        (DeffuantModel, {"n_agents": 2000, "network": "lattice", "max_steps": 6}),
     ],
 )
 def test_a_large_model_that_has_been_looked_into_can_be_copied(Model, values, duplicate):

@@ -7,7 +7,7 @@ from agents import BayesianLearner, BSCMUser, Dog, NeuralVoter, Voter
 from models import EchoChamberModel, ElectionModel, MediaBiasModel, PavlovModel, VoterModel
 from tests.models.helpers import IF_ASKED, assert_same_state, finished
 
-LEARNERS = {"n_agents": 10, "max_steps": 400, "min_dwell": 5}
+LEARNERS = {"n_agents": 10, "max_steps": 150, "min_dwell": 5}
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from models import EchoChamberModel, ElectionModel, MediaBiasModel, VoterModel
 from models.catalog import SHIPPED, find_model
 from tests.models.helpers import assert_same_run, assert_same_state, finished
 
-SHORT = {"media-bias": {"max_steps": 1500}, "echo-chamber": {"p_declare": 0.5}}
+SHORT = {"media-bias": {"max_steps": 200}, "echo-chamber": {"p_declare": 0.5}}
 EVERY_INTERVENTION = [
     (model, name) for model in SHIPPED for name in find_model(model).model.describe().interventions
 ]

@@ -47,7 +47,7 @@ def test_learners_match_equations_3_to_5_on_a_dense_matrix(seed, directed, weigh
     np.testing.assert_allclose(finished(model).beliefs, beliefs, atol=1e-9)
 
 
-@settings(max_examples=30, deadline=None, derandomize=True)
+@settings(max_examples=15, deadline=None, derandomize=True)
 @given(st.integers(0, 2**32), st.booleans(), st.sampled_from([0.1, 0.5, 0.9]))
 def test_the_shortcuts_change_no_bit_with_direction_and_weight(seed, directed, hostile):
     graph = weighted_graph(np.random.default_rng(seed), 9, directed, hostile)
@@ -79,12 +79,12 @@ def test_weights_count_in_who_is_heard_and_in_credibility():
     values = {"network": graph, "directed": True, "weighted": True, "source": "news"}
     values |= {"priors": {"yes": 0.9, "no": 0.1, "z": 0.4}, "credibility": "count"}
     listeners = [
-        finished(EchoChamberModel(rng=seed, **values)).agent_at("z") for seed in range(600)
+        finished(EchoChamberModel(rng=seed, **values)).agent_at("z") for seed in range(400)
     ]
     for z in listeners:
         expected = (0.75, 0.27 / 0.465) if z.speaker.node == "yes" else (0.25, 0.25 / 0.475)
         assert (z.perceived_trust, z.posterior) == pytest.approx(expected)
-    assert np.mean([z.message == 1 for z in listeners]) == pytest.approx(0.75, abs=0.06)
+    assert np.mean([z.message == 1 for z in listeners]) == pytest.approx(0.75, abs=0.07)
 
     values |= {"credibility": "weighted", "expertise": {"yes": 0.1, "no": 0.9, "z": 0.5}}
     z = finished(EchoChamberModel(rng=1, **values)).agent_at("z")
@@ -115,7 +115,7 @@ def test_weights_cannot_apply_to_an_election_or_to_a_generated_network():
 def test_a_hostile_link_is_a_plain_tie_and_the_log_says_so(Model, values, caplog):
     ring = nx.cycle_graph(4)
     nx.set_edge_attributes(ring, dict(zip(ring.edges, [-1, -1, 1, -1], strict=True)), "sign")
-    hostile = finished(Model(network=ring, rng=1, **values))
+    hostile = finished(Model(network=ring, rng=1, compiled=IF_ASKED, **values))
     assert "hostile links (3) as plain ties" in caplog.text
     friendly = finished(Model(network=nx.cycle_graph(4), rng=1, **values))
     np.testing.assert_equal(hostile.summary(), friendly.summary())

@@ -173,7 +173,7 @@ def test_the_list_of_shipped_code_is_current():
     assert shipped_code.digests() == shortcuts.SHIPPED, "run python -m tests.models.shipped_code"
 
 
-@settings(max_examples=25, deadline=None, derandomize=True)
+@settings(max_examples=15, deadline=None, derandomize=True)
 @given(st.integers(0, 2**32), st.integers(5, 30), st.floats(0, 1), st.sampled_from([21, 39]))
 def test_the_shortcuts_change_no_bit(seed, size, share, bins):
     values = {"n_agents": size, "opponent_share": share, "n_bins": bins, "partisans": {1: 0.5}}

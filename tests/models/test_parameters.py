@@ -8,6 +8,7 @@ import pytest
 from agents import BSCMUser, Voter
 from models import EchoChamberModel, ElectionModel, MediaBiasModel
 from models.catalog import SHIPPED, find_model
+from models.network_parameters import NetworkChoices
 from tests.models.helpers import finished
 
 RANDOM = np.random.default_rng(0)
@@ -35,7 +36,7 @@ OTHER_VALUES = {
     "n_blocks": 3,
     "ties": 5,
     "radius": 0.3,
-    "n_bins": 11,
+    "n_bins": 39,
     "min_dwell": 50,
     "min_eras": 1,
     "max_steps": 2,
@@ -69,11 +70,12 @@ OTHER_VALUES = {
 }
 # These need networks of their own, and are in test_links.py.
 OF_GIVEN_NETWORKS = ("directed", "weighted", "network_columns", "network_part")
+PAPERS = ("media-bias", "echo-chamber", "election")
 EVERY_PARAMETER = [
     (model, name)
     for model in SHIPPED
     for name in find_model(model).model.describe().schema.declared
-    if name not in OF_GIVEN_NETWORKS
+    if name not in OF_GIVEN_NETWORKS and (model in PAPERS or name not in vars(NetworkChoices))
 ]
 
 

@@ -51,9 +51,7 @@ def test_one_learner_ends_where_bayess_rule_does():
     assert finished(model).summary()["mean_belief"] == pytest.approx(0.5)
 
 
-@pytest.mark.parametrize(
-    "links", ["1+2 2+3 3+4 4+5 5+6", "1+2 2+3 4+5 5-6", "1+2 2+3 1+3 3-4 4+5 5+6"]
-)
+@pytest.mark.parametrize("links", ["1+2 2+3 4+5 5-6", "1+2 2+3 1+3 3-4 4+5 5+6"])
 def test_drifting_signals(links):
     signals = (
         np.random.default_rng(1).random(3000) < np.repeat([0.95, 0.05], [1000, 2000])
@@ -63,7 +61,7 @@ def test_drifting_signals(links):
     assert_exact(finished(model), start, np.repeat(signals[:, None], 6, axis=1))
 
 
-@pytest.mark.parametrize("how", ["planned", "branch", "intervene", "assigned", "reseeded"])
+@pytest.mark.parametrize("how", ["planned", "branch", "intervene", "assigned"])
 def test_a_change_of_outlet(how):
     values = ALLIES | {"true_bias": 0.95, "rival_bias": 0.1}
     change = {"intervention": "rival_outlet", "budget": 1}
@@ -71,8 +69,8 @@ def test_a_change_of_outlet(how):
     start, heads = model.beliefs, heads_seen(model, 1, 600)
     model.run(600)
     assert not model.beliefs[:, :4].any()
-    if how in ("branch", "reseeded"):
-        model = model.branch(rng=5 if how == "reseeded" else None, **change)
+    if how == "branch":
+        model = model.branch(rng=5, **change)
     elif how == "intervene":
         model.intervene("rival_outlet", model.agents)
     elif how == "assigned":

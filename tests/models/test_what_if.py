@@ -112,7 +112,7 @@ def test_the_briefed_decide_at_once_on_their_priors():
 
 
 def test_a_briefing_starts_a_cascade_in_that_story_only():
-    model = EchoChamberModel(network="1+2 3+4", source=1, stories=2, rng=1)
+    model = EchoChamberModel(network="1+2 3+4", source=1, stories=2, rng=1, compiled=IF_ASKED)
     model.intervene("brief", model.agent_at(3))
     model.run(4)
     assert (model.story, model.summary()["undecided"]) == (1, 1 / 4)
@@ -177,7 +177,7 @@ def test_a_later_story_starts_from_the_posteriors():
 
 def test_stories_worked_by_hand():
     # 2 hears only the source and keeps its prior. 3 hears 2, with a likelihood of 0.9, each time.
-    model = cascade(network="1+2 2+3", source=1, priors=[0.7, 0.001], stories=4)
+    model = cascade(network="1+2 2+3", source=1, priors=[0.7, 0.001], stories=4, compiled=IF_ASKED)
     odds = 9**4 / 999
     assert model.agent_at(3).posterior == pytest.approx(odds / (1 + odds))
     assert (model.steps, model.agent_at(3).belief) == (4 * 5, 1)
