@@ -1,7 +1,5 @@
 """The Solara page: one Vue widget, joined to a `Tab` of its own."""
 
-import threading
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +7,14 @@ import ipyvue
 import solara
 from solara.server.kernel_context import without_context
 
-from dashboard import hosting
+from dashboard import hosting, warming
 from dashboard.protocol import Conversation, as_json
-from models.catalog import SHIPPED, find_model
 
 WEB = Path(__file__).parent / "web"
 
 hosting.configure()
-_warm = threading.Event()  # every model is compiled
+with without_context():  # or the thread would be tied to whichever one imported this
+    warming.start()
 
 
 class Lab(ipyvue.VueTemplate):
@@ -30,21 +28,8 @@ class Lab(ipyvue.VueTemplate):
 
     def vue_request(self, request: Any, buffers: list[memoryview] | None = None) -> None:
         reply = self._conversation.answer(request, bytes(buffers[0]) if buffers else None)
-        self.send({"method": "reply", "args": [as_json(reply | {"warm": _warm.is_set()})]})
-        _start_warming_up()
-
-
-@cache
-def _start_warming_up() -> None:
-    """Once the first page is up, load or compile the other models before anyone waits for them."""
-
-    def warm_up() -> None:
-        for name in SHIPPED:
-            find_model(name).model(rng=0, collect_every=0).run(2)
-        _warm.set()
-
-    with without_context():  # or the thread would keep this tab alive
-        threading.Thread(target=warm_up, daemon=True).start()
+        reply = reply | {"warm": warming.is_done.is_set()}
+        self.send({"method": "reply", "args": [as_json(reply)]})
 
 
 @solara.component

@@ -10,67 +10,86 @@ from xml.sax.saxutils import escape
 import pandas as pd
 
 from dashboard import limits
-from dashboard.repeat import Repeat
+from dashboard.plan import Plan
 from dashboard.run import Run
+from dashboard.stage import Stage
+from dashboard.study import Study
+from dashboard.views.tables import tables
 from experiments.storage.spreadsheets import write_csv
 
 BYTE_ORDER_MARK = "\ufeff"  # without which Excel garbles accents
+
+Linker = Callable[[Plan], str]
+Studies = dict[str, Study | None]  # by the title of their tables
 
 
 class Offer(NamedTuple):
     title: str
     text: Callable[[str], str]  # takes the link
+    plan: Plan  # that it comes from
 
 
-def offered(runs: list[Run], repeats: list[Repeat]) -> dict[str, str]:
+def offered(stage: Stage, studies: Studies) -> dict[str, str]:
     """The files that can be asked for, with their titles."""
-    return {name: offer.title for name, offer in _offers(runs, repeats).items()}
+    return {name: offer.title for name, offer in _offers(stage, studies).items()}
 
 
-def file(runs: list[Run], repeats: list[Repeat], link: str, name: str) -> dict[str, str]:
-    offers = _offers(runs, repeats)
-    if name not in offers:
+def file(stage: Stage, studies: Studies, link_to: Linker, name: str) -> dict[str, str]:
+    if not (offer := _offers(stage, studies).get(name)):
         raise ValueError("This run has no such file.")
-    stem = f"{runs[0].file_stem}-step{max(run.model.steps for run in runs)}"
-    return {"name": f"{stem}-{name}", "text": offers[name].text(link)}
+    step = f"-step{stage.step}" * (offer.title not in studies)
+    return {"name": f"{stem(offer.plan)}{step}-{name}", "text": offer.text(link_to(offer.plan))}
 
 
-def _offers(runs: list[Run], repeats: list[Repeat]) -> dict[str, Offer]:
+def stem(plan: Plan) -> str:
+    """What the names of a plan's files start with."""
+    return f"{plan.name.replace('.py', '').replace(':', '-')}-seed{plan.seed}"
+
+
+def as_csv(table: pd.DataFrame) -> str:
+    return BYTE_ORDER_MARK + _written("table.csv", partial(write_csv, table))
+
+
+def _offers(stage: Stage, studies: Studies) -> dict[str, Offer]:
     """A table holds both runs of a comparison, and each has a network of its own."""
+    runs = stage.runs
     if not runs:
         return {}
 
     def table(title: str, makers: list[Callable[[], object]]) -> Offer:
-        return Offer(title, partial(_csv, dict(zip(runs, makers, strict=True))))
+        by_caption = {run.setup.caption: make for run, make in zip(runs, makers, strict=True)}
+        return Offer(title, partial(_csv, by_caption), stage.plan)
 
     offers = {"result.csv": table("Settings and result", [run.result for run in runs])}
-    for name, (title, _) in runs[0].view.tables().items():
-        offers[f"{name}.csv"] = table(title, [run.view.tables()[name].columns for run in runs])
-    if any(repeat.rows for repeat in repeats):
-        offers["repeats.csv"] = table("Repeated runs", [repeat.rows.copy for repeat in repeats])
+    own = [tables(run.view) for run in runs]
+    for name, (title, _) in own[0].items():
+        offers[f"{name}.csv"] = table(title, [each[name].columns for each in own])
+    for title, study in studies.items():
+        if study and study.done:
+            name = f"{title.lower().replace(' ', '-')}.csv"
+            offers[name] = Offer(title, partial(_csv, {"": study.table}), study.plan)
     for run in runs:
         if run.model.link_table.count:
-            name = f"network {run.letter}".strip()
-            title = f"N{name[1:]} for Gephi"
-            offers[f"{name.replace(' ', '-')}.graphml"] = Offer(title, partial(_graphml, run))
+            name = f"network {run.setup.letter}".strip()
+            offer = Offer(f"N{name[1:]} for Gephi", partial(_graphml, run), stage.plan)
+            offers[f"{name.replace(' ', '-')}.graphml"] = offer
     return offers
 
 
-def _csv(makers: dict[Run, Callable[[], object]], link: str) -> str:
-    tables = {run.caption: pd.DataFrame(make()) for run, make in makers.items()}
-    table = pd.concat(tables, names=["run"]).reset_index("run", drop=len(tables) == 1)
+def _csv(makers: dict[str, Callable[[], object]], link: str) -> str:
+    parts = {caption: pd.DataFrame(make()) for caption, make in makers.items()}
+    table = pd.concat(parts, names=["run"]).reset_index("run", drop=len(parts) == 1)
     if table.size > limits.MAX_DOWNLOAD_CELLS:
         raise ValueError(
             f"That table has {table.size:,} cells, and a tab sends up to "
             f"{limits.MAX_DOWNLOAD_CELLS:,}. Run the same set-up in Python to get it."
         )
     # In a column, since a line above the header would trip whatever reads the table.
-    table = table.reset_index(drop=True).assign(made_with=pd.Series([link]))
-    return BYTE_ORDER_MARK + _written("table.csv", partial(write_csv, table))
+    return as_csv(table.reset_index(drop=True).assign(made_with=pd.Series([link])))
 
 
 def _graphml(run: Run, link: str) -> str:
-    described = f"{run.caption} at step {run.model.steps}, made with {link}".strip()
+    described = f"{run.setup.caption} at step {run.model.steps}, made with {link}".strip()
     text = _written("network.graphml", run.model.export_network)
     return text.replace("<key ", f"<desc>{escape(described)}</desc>\n  <key ", 1)
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from dashboard.colours import WHITE
 
-CIRCLE, SQUARE, DIAMOND, STAR = range(4)
+CIRCLE, SQUARE, DIAMOND, STAR, RING = range(5)
 
 
 @dataclass
@@ -13,7 +13,7 @@ class Key:
     title: str
     colour: str = WHITE
     shape: int = CIRCLE
-    line: Literal["solid", "dashed"] | None = None  # in place of the shape
+    line: Literal["solid", "dashed", "arrow"] | None = None  # in place of the shape
 
 
 @dataclass
@@ -21,8 +21,5 @@ class Legend:
     palette: list[str] = field(default_factory=list)  # the nodes' or the cells' colours
     keys: list[Key] = field(default_factory=list)
     scale: tuple[str, str, str] | None = None  # if the palette is a ramp: its title and its ends
-
-
-def link_keys(positive: str, negative: str) -> list[Key]:
-    """In the colours that the browser gives to links."""
-    return [Key(positive, "#6b7785", line="solid"), Key(negative, "#a3406f", line="dashed")]
+    shades_in_scale: int | None = None  # if the palette has other colours after the ramp's
+    title: str = ""  # of the keys

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dashboard.address import PRESENTATION, Settings, read_address, without
-from dashboard.uploads import READERS
+
+_SUBJECT = ("model", "network", "preferences")
 
 
 @dataclass
@@ -22,7 +23,7 @@ class Lesson:
 
     def is_about(self, settings: Settings) -> bool:
         """A lesson invites changes, but says nothing of another model, network or ballots."""
-        return all(settings.get(name) == self.settings.get(name) for name in ("model", *READERS))
+        return all(settings.get(name) == self.settings.get(name) for name in _SUBJECT)
 
     def is_changed_in(self, settings: Settings) -> bool:
         return without(settings, *PRESENTATION) != without(self.settings, *PRESENTATION)

@@ -10,6 +10,7 @@ HIGHEST = {
     "n_candidates": 30,
     "ghost_rank": 30,
     "repeats": 100,
+    "stories": 1_000,
     "max_steps": 10_000_000,
 }
 MAX_NODES = HIGHEST["n_agents"]
@@ -21,6 +22,8 @@ MAX_UNPACKED_BYTES = 40_000_000  # of a file that is zipped
 MOST_UPLOADS = 12  # that a tab remembers, for Back
 MAX_DOWNLOAD_CELLS = 2_000_000
 MAX_REPEATS = 10_000
+MAX_POINTS = 101  # on a curve of Explore
+MAX_EXPLORED_RUNS = 50_000
 MAX_STEPS_PER_FRAME = 10_000
 MAX_FRAMES_PER_SECOND = 60
 

@@ -1,4 +1,4 @@
-"""Turn a browser's text into a model's parameters.
+"""Turn a browser's text into a parameter's value.
 
 A parameter that takes a file reads any unknown text as a path on the server. So its text gets
 through only as a declared choice, a number, one of the forms below, or what the tab uploaded.
@@ -6,13 +6,11 @@ through only as a declared choice, a number, one of the forms below, or what the
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from dashboard import limits
-from dashboard.uploads import READERS, Uploads
+from dashboard.wording import as_text, choices_of
 from models.parameters import Parameter, ParameterError, in_words, suggest
-from models.schema import Parameters, Schema
 from networks.notation import from_notation, is_notation
 
 
@@ -50,29 +48,8 @@ FORMS = {
 
 
 def can_be_set(declared: Parameter) -> bool:
-    """Whether a browser has any way to give this parameter."""
-    only_files = declared.takes_file and declared.kind == "data"
-    return not only_files or declared.name in FORMS or declared.name in READERS
-
-
-def read_parameters(schema: Schema, texts: Mapping[str, str], uploads: Uploads) -> Parameters:
-    """Parameters that are within a tab's limits. Those that cannot apply are left out."""
-    declared = schema.declared
-    values = {
-        name: _value(declared[name], text, uploads) if name in declared else text
-        for name, text in texts.items()
-    }
-    parameters = _parse_in_range(schema, values)
-    for name, highest in limits.HIGHEST.items():
-        if (parameters.in_effect().get(name) or 0) > highest:
-            raise _out_of_range(declared[name], getattr(parameters, name))
-    if hasattr(parameters, "expected_links") and parameters.expected_links() > limits.MAX_LINKS:
-        raise ParameterError(
-            "links",  # no parameter, so the setting that led to it gets the blame
-            f"That makes about {parameters.expected_links():,.0f} links, and a tab holds "
-            f"{limits.MAX_LINKS:,}. Use fewer agents or a sparser network.",
-        )
-    return parameters
+    """Whether a browser has any way to give this parameter. It has none for a list, say."""
+    return declared.kind != "data" or declared.takes_file or declared.default is None
 
 
 def read_whole_number(name: str, text: str, low: int, high: int) -> int:
@@ -83,27 +60,26 @@ def read_whole_number(name: str, text: str, low: int, high: int) -> int:
     return int(digits)
 
 
-def _value(declared: Parameter, text: str, uploads: Uploads) -> Any:
-    name = declared.name
+def read_value(declared: Parameter, text: str) -> Any:
+    name, choices = declared.name, choices_of(declared)
+    if text in choices:
+        return choices[text]
     if declared.kind in ("integer", "number"):
-        return _number(declared, text)
-    if not declared.takes_file or text in declared.choices:
+        return read_number(declared, text)
+    if text == as_text(declared.default):  # which the model's own file gave
+        return declared.default
+    if can_be_set(declared) and not declared.takes_file:
         return text
-    if (name, text) in uploads:
-        return uploads[name, text].content
-    ways = ["one from the list"] if declared.choices else []
+    ways = ["one from the list"] if choices else []
     if form := FORMS.get(name):
         if (value := form.read(text)) is not None:
             return value
         ways.append(f"{form.described} such as “{form.example}”")
-    if name in READERS:
-        ways.append("an uploaded file")
-    hint = suggest(text, declared.choices)
-    problem = f"must be {in_words(ways)}.{hint}" if ways else "needs Python."
-    raise ParameterError.bad_value(name, text, problem)
+    ways.append("an uploaded file" if declared.takes_file else "given in Python")
+    raise ParameterError.bad_value(name, text, f"must be {in_words(ways)}.{suggest(text, choices)}")
 
 
-def _number(declared: Parameter, text: str) -> float:
+def read_number(declared: Parameter, text: str) -> float:
     is_whole = declared.kind == "integer"
     if is_whole and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
         raise ParameterError.bad_value(declared.name, text, "is unclear: leave out the point.")
@@ -122,42 +98,3 @@ def _without_grouping(text: str) -> str:
     """1,000 is a thousand, as the page writes it. Any other comma is a decimal point."""
     is_grouped = re.fullmatch(r"[1-9]\d{0,2}([,\s]\d{3})+(\.\d*)?", text)
     return re.sub(r"[,\s]", "", text) if is_grouped else text
-
-
-def _parse_in_range(schema: Schema, values: dict[str, Any]) -> Parameters:
-    """A refusal gives the limit that holds here: the tab's, or one set by the other values."""
-    declared = schema.declared
-    nearest = {
-        name: _nearest_allowed(declared[name], value)
-        for name, value in values.items()
-        if isinstance(value, int | float)
-    }
-    beyond = [name for name in nearest if nearest[name] != values[name]]
-    if not beyond:
-        return schema.parse(values, leave_out=True)
-    name = beyond[0]
-    try:
-        schema.parse(values | nearest, leave_out=True)
-    except ParameterError as error:
-        start = f"{name}={nearest[name]!r}"
-        if str(error).startswith(start):
-            problem = str(error).split(" ", 1)[1]
-            raise ParameterError.bad_value(name, values[name], problem) from None
-    raise _out_of_range(declared[name], values[name])
-
-
-def _nearest_allowed(declared: Parameter, value: float) -> float:
-    low = -math.inf if declared.low is None else declared.low
-    high = limits.HIGHEST.get(declared.name, math.inf if declared.high is None else declared.high)
-    return min(max(value, math.nextafter(low, high) if declared.above_low else low), high)
-
-
-def _out_of_range(declared: Parameter, value: float) -> ParameterError:
-    limit = _nearest_allowed(declared, value)
-    if value < limit:
-        problem = f"must be {'above' if declared.above_low else 'at least'} {declared.low:,}."
-    elif declared.name in limits.HIGHEST:
-        problem = f"is too large: a tab allows up to {limit:,}. For more, use a sweep or Python."
-    else:
-        problem = f"must be at most {limit:,}."
-    return ParameterError.bad_value(declared.name, value, problem)

@@ -1,94 +1,109 @@
-"""Run one setting from many seeds, a little at a time, and estimate its outcomes."""
+"""Repeat: the runs on the page from many seeds, and whether B's difference from A is luck."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from dashboard.history import History
+from dashboard.address import PRESENTATION, without
 from dashboard.plan import Plan
+from dashboard.setups import setups_of
+from dashboard.study import Cell, Study
 from dashboard.wording import number, percent
-from experiments.statistics import mean_interval, wilson_interval
+from experiments.statistics import difference_interval
 from models.outcomes import Outcome
-from models.schema import Parameters
 
 MOST_SEEDS_SHOWN = 4
-LONGEST_STRETCH = 2**20  # agents × steps between chances to stop
 
 
 @dataclass
 class Estimate:
-    title: str
     value: str
     interval: str  # at 95%
     bar: tuple[float, float, float] | None  # a share or a rate, with the interval's ends
-    seeds: list[str]  # of the first runs in which an uncommon thing happened
+    seeds: dict[int, str]  # by the run's number: the first in which an uncommon thing happened
 
 
-class Repeat:
-    def __init__(self, plan: Plan, parameters: Parameters, seeds: range) -> None:
-        self._plan, self._parameters, self.seeds = plan, parameters, seeds
-        self.rows: list[dict[str, Any]] = []
-        self.halted = ""
-        self._work = self._run_all()
+@dataclass
+class Gap:
+    """B − A, from pairs of runs that share a seed."""
 
-    @property
-    def finished(self) -> bool:
-        return len(self.rows) == len(self.seeds) or bool(self.halted)
+    value: str
+    interval: str
+    is_clear: bool  # the interval leaves out 0
+    sentence: str
 
-    def work(self) -> None:
-        """Do a small piece of what is left."""
-        next(self._work, None)
 
-    def report(self) -> dict[str, Any]:
-        titles = self._plan.view.outcome_titles(self._parameters)
-        estimates = [
-            self._estimate(name, Outcome(titles.get(name, outcome.title), kind))
-            for name, outcome in self._plan.info.model.describe().outcomes.items()
-            if self.rows and (kind := outcome.kind_for(self.rows[0][name])) != "label"
+class Repeat(Study):
+    def __init__(self, plan: Plan, total: int) -> None:
+        super().__init__(plan, [Cell(setup) for setup in setups_of(plan)], total)
+
+    def is_about(self, plan: Plan) -> bool:
+        """It outlasts a change of seed, so that one of its runs can be watched."""
+        ours, theirs = (without(it.settings, "seed", *PRESENTATION) for it in (self.plan, plan))
+        return (ours, self.plan.model) == (theirs, plan.model)
+
+    def report(self, chosen: str) -> dict[str, Any]:
+        """`chosen` is the outcome to give a verdict on."""
+        outcomes = self.outcomes() if self.done else {}
+        rows = [
+            {
+                "name": name,
+                "title": outcome.title,
+                "estimates": [self._estimate(cell, name, outcome) for cell in self.cells],
+                "gap": self._gap(name, outcome) if len(self.cells) > 1 else None,
+            }
+            for name, outcome in outcomes.items()
         ]
-        seed, done = self.seeds[0], len(self.rows)
+        seeds = f"The seeds are those of a sweep from seed {self.plan.seed}."
+        if len(self.cells) > 1:
+            seeds += " A and B share each one. Luck alone makes one row in twenty look real."
         return {
-            "done": done,
-            "total": len(self.seeds),
-            "note": self.halted or (f"Seeds {seed} to {seed + done - 1}." if done else ""),
-            "estimates": estimates,
+            "done": self.done,
+            "total": self.total,
+            "note": " ".join([*self.notes(), seeds]),
+            "rows": rows,
+            "chosen": chosen if chosen in outcomes else next(iter(outcomes), ""),
         }
 
-    def _run_all(self) -> Iterator[None]:
-        info = self._plan.info
-        for seed in self.seeds:
-            model = info.model.from_parameters(self._parameters, rng=seed, collect_every=0)
-            view = self._plan.view(info, model, History())
-            work = len(model.agents) + model.link_table.count
-            while model.running:
-                yield
-                model.run(max(1, min(LONGEST_STRETCH // work, 8 + model.steps)))
-                if halted := view.halted():
-                    self.halted = halted
-                    return
-            self.rows.append({"seed": seed, **model.summary()})
+    def _estimate(self, cell: Cell, name: str, outcome: Outcome) -> Estimate:
+        mean, low, high = cell.estimate(name, outcome)
+        written = number if outcome.kind == "number" else percent
+        interval = "" if np.isnan(low) else f"{written(low)} to {written(high)}"
+        seeds = {}
+        if outcome.kind == "rate" and mean < 0.5 and not self.plan.flips:
+            runs = np.flatnonzero(cell.values(name) == 1)[:MOST_SEEDS_SHOWN].tolist()
+            seeds = {run + 1: str(self.seed(run)) for run in runs}
+        bar = None if outcome.kind == "number" or np.isnan(mean) else (mean, low, high)
+        return Estimate(written(mean), interval, bar, seeds)
 
-    def _estimate(self, name: str, outcome: Outcome) -> Estimate:
-        values = np.array([row[name] for row in self.rows], float)
-        seeds = []
-        if outcome.kind == "rate":
-            mean = values.mean()
-            low, high = wilson_interval(int(values.sum()), len(values))
-            if mean < 0.5 and not self._plan.flips:
-                places = np.flatnonzero(values)[:MOST_SEEDS_SHOWN]
-                seeds = [str(self.rows[place]["seed"]) for place in places]
+    def _gap(self, name: str, outcome: Outcome) -> Gap:
+        first, second = (cell.values(name)[: self.done] for cell in self.cells)
+        is_rate, scale = outcome.kind == "rate", 1 if outcome.kind == "number" else 100
+        with np.errstate(invalid="ignore"):  # infinity less infinity
+            mean, low, high, pairs = difference_interval(second, first, paired=True, rate=is_rate)
+        unit = "" if scale == 1 else " points"
+
+        def size(value: float) -> str:
+            return number(abs(value)) if scale == 1 else f"{abs(100 * value):.1f}"
+
+        def signed(value: float) -> str:
+            return ("+" if value > 0 else "−" if value < 0 else "") + size(value)
+
+        if not np.isfinite(mean):
+            return Gap("–", "", False, f"“{outcome.title}” has no value in both runs of any pair.")
+        interval = f"{signed(low)} to {signed(high)}" if np.isfinite(low) else ""
+        is_clear = bool(low > 0 or high < 0)
+        way = f"{size(mean)}{unit} {'higher' if mean > 0 else 'lower'} in B than in A"
+        found = f"“{outcome.title}” is {way if mean else 'the same in A and B, on average'}."
+        if not self.finished:
+            verdict = "Wait for the rest of the runs before judging."
+        elif np.array_equal(first, second, equal_nan=True):
+            found, verdict = f"“{outcome.title}” was the same in A and B,", "for every seed."
+        elif not interval:
+            verdict = "One pair of runs cannot tell that from luck."
         else:
-            known = values[~np.isnan(values)]
-            mean = known.mean() if len(known) else np.nan
-            low, high = mean_interval(known)
-        if outcome.kind == "number":
-            return Estimate(outcome.title, number(mean), _span(number, low, high), None, seeds)
-        low, high = np.clip((low, high), 0, 1)
-        span = _span(percent, low, high)
-        return Estimate(outcome.title, percent(mean), span, (mean, low, high), seeds)
-
-
-def _span(written: Callable[[float], str], low: float, high: float) -> str:
-    return "" if np.isnan(low) else f"{written(low)} to {written(high)}"
+            verdict = "That is more than luck" if is_clear else "That could be luck"
+            verdict += f": over {pairs:,} pairs of runs, the 95% interval is {interval}"
+            verdict += "." if is_clear else ", which includes no difference."
+        return Gap(signed(mean) + unit, interval, is_clear, f"{found} {verdict}")

@@ -2,9 +2,12 @@
 
 import math
 import re
+from enum import Enum
 from typing import Any
 
+from dashboard.address import parameter_for
 from dashboard.uploads import is_tag, tag_part
+from models.outcomes import Outcome
 from models.parameters import Parameter, ParameterError
 from models.schema import Schema
 
@@ -25,13 +28,24 @@ _TITLES = {
     "type_a": "Type A (four agents)",
     "type_b": "Type B (four agents)",
     "type_c": "Type C (four agents)",
-    "random": "Random (asocial)",
     "behavior": "Behaviour",
-    "compare": "Run B",
-    "flip": "Flipped links",
+    "n_opinions": "Number of opinions",
+    "opinions": "Starting opinions",
+    "network_columns": "Columns",
+    "network_part": "Sheet or part",
+    "at_step": "After step",
+    "runoff": "Run-off",
     "frames_per_second": "Frames a second",
     "true": "On",
     "false": "Off",
+}
+# Of the page's own settings, whose names a user's parameters may share.
+_SETTING_TITLES = {
+    "compare": "Run B",
+    "flip": "Flipped links",
+    "fork": "From step",
+    "pick": "Picked agents",
+    "runs": "Runs for each value",
 }
 # Quoted text, a name with a value, or a word that can only be meant as a name.
 _PYTHON = re.compile(
@@ -41,18 +55,31 @@ _PYTHON = re.compile(
 
 
 def title(name: str) -> str:
-    return _TITLES.get(name) or name.removeprefix("n_").replace("_", " ").capitalize()
+    words = name.removeprefix("n_").replace("_", " ")
+    return _TITLES.get(name) or words[:1].upper() + words[1:]
+
+
+def setting_title(name: str) -> str:
+    """Of a name in the address."""
+    return _SETTING_TITLES.get(name) or title(parameter_for(name))
 
 
 def value_title(declared: Parameter, text: str) -> str:
     if is_tag(text):
         return tag_part(text, "file_name")
-    return title(text) if text in choices_of(declared) else text or "default"
+    if text == "random" and declared.name == "credibility":
+        return "Random (asocial)"
+    return (
+        title(text)
+        if text in choices_of(declared)
+        else text or ("None" if declared.default is None else "Default")
+    )
 
 
-def choices_of(declared: Parameter) -> tuple[str, ...]:
-    """As they stand in the address."""
-    return tuple(map(as_text, (True, False) if declared.kind == "flag" else declared.choices))
+def choices_of(declared: Parameter) -> dict[str, Any]:
+    """By their text in the address."""
+    choices = (True, False) if declared.kind == "flag" else declared.choices
+    return {as_text(choice): choice for choice in choices}
 
 
 def reworded(error: ParameterError, schema: Schema) -> str:
@@ -64,7 +91,8 @@ def reworded(error: ParameterError, schema: Schema) -> str:
         if found["quote"]:
             return f"“{title(found['text']) if found['text'] in choices else found['text']}”"
         if found["setting"]:
-            return f"{title(found['setting'])} = "
+            named = title if found["setting"] in declared else setting_title
+            return f"{named(found['setting'])} = "
         name = found["name"]
         return title(name.lower()) if name in (*declared, "True", "False") else name
 
@@ -80,7 +108,27 @@ def as_text(value: Any) -> str:
         return str(value).lower()
     if isinstance(value, float):
         return str(value).removesuffix(".0")
-    return "" if value is None else str(value)
+    named = value.name if isinstance(value, Enum) else getattr(value, "__name__", value)
+    return "" if value is None else str(named)
+
+
+def as_number(value: Any, otherwise: float = math.nan) -> float:
+    try:
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
+        return otherwise
+
+
+def figure(outcome: Outcome, value: Any) -> str:
+    kind = outcome.kind_for(value)
+    if kind == "label" or not isinstance(value, int | float):
+        return "–" if value is None else shortened(as_text(value), 24)
+    return {"share": percent, "rate": yes_or_no, "number": number}[kind](value)
+
+
+def without_folders(message: str) -> str:
+    """Students need not see where the teacher keeps a file."""
+    return re.sub(r"^.*[/\\](?=[^/\\]+\.py\b)", "", message)
 
 
 def percent(share: float) -> str:
@@ -92,7 +140,7 @@ def number(value: float) -> str:
         return "–"
     return (
         f"{value:,.0f}"
-        if float(value).is_integer() or value >= 1000
+        if float(value).is_integer() or abs(value) >= 1000
         else f"{value:#.3g}".removesuffix(".")
     )
 
@@ -111,8 +159,8 @@ def short_of(threshold: float, value: float, decimals: int) -> str:
     return f"{value:.{decimals}f}"
 
 
-def shortened(label: str) -> str:
-    return label if len(label) <= LONGEST_TICK else f"{label[: LONGEST_TICK - 1]}…"
+def shortened(label: str, longest: int = LONGEST_TICK) -> str:
+    return label if len(label) <= longest else f"{label[: longest - 1]}…"
 
 
 def ordinal(place: int) -> str:

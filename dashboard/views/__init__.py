@@ -1,27 +1,22 @@
-"""How each model looks on the page.
-
-The view of a model named `media-bias` is the `View` subclass in `media_bias.py`, found by that
-name. A model with no such file gets the plain `View`.
-"""
-
-import importlib
-import importlib.util
-from functools import cache
+"""How each model looks on the page. One with no view of its own gets the plain one."""
 
 from dashboard.views.base import View
-from models.catalog import Found
+from dashboard.views.echo_chamber import EchoChamberView
+from dashboard.views.election import ElectionView
+from dashboard.views.media_bias import MediaBiasView
+from dashboard.views.pavlov import PavlovView
+from dashboard.views.plain import PlainView
+from models import EchoChamberModel, ElectionModel, MediaBiasModel, PavlovModel
 
 __all__ = ["View", "view_for"]
 
+VIEWS: dict[type, type[View]] = {
+    MediaBiasModel: MediaBiasView,
+    EchoChamberModel: EchoChamberView,
+    ElectionModel: ElectionView,
+    PavlovModel: PavlovView,
+}
 
-def view_for(info: Found) -> type[View]:
-    return _view_in(f"{__name__}.{info.name.replace('-', '_')}")
 
-
-@cache
-def _view_in(module: str) -> type[View]:
-    if importlib.util.find_spec(module) is None:
-        return View
-    importlib.import_module(module)
-    [view] = [each for each in View.__subclasses__() if each.__module__ == module]
-    return view
+def view_for(model: type) -> type[View]:
+    return next((VIEWS[base] for base in model.__mro__ if base in VIEWS), PlainView)

@@ -1,22 +1,33 @@
-"""The plain view, which suits any model. A model's own view overrides what it can do better."""
+"""What every view does. A model's own view adds its colours, its plots and its reasons."""
 
+import copy
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import zip_longest
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from dashboard import charts, colours, limits, wording
+from dashboard.address import Settings
 from dashboard.charts import Chart, Part
 from dashboard.history import History
-from dashboard.legends import Legend
-from dashboard.views.parts import Explanation, Paint, Scene, Table
-from models.catalog import Found
+from dashboard.legends import RING, Key, Legend
+from dashboard.views import attributes, inspector, links
+from dashboard.views.colouring import Colouring
+from dashboard.views.parts import Explanation, Links, Paint, Scene
+from models.parameters import ParameterError, suggest
 from networks.layouts import layout
+from networks.network import Network
 
 Plot = Callable[[int | None], Chart]  # takes the selected agent's place in node order
 
 LONGEST_FIXED_AXIS = 5_000  # steps; a longer run's axis grows with it
+OUTCOMES = "Outcomes"  # the plot of any one of them
+
+
+def is_ours(cls: type) -> bool:
+    return cls.__module__.startswith("models.")
 
 
 class View:
@@ -26,16 +37,30 @@ class View:
     caveat: ClassVar[str] = ""  # shown wherever the model's figures are
     noun: ClassVar[str] = "Agent"
     step_noun: ClassVar[str] = "Step"
-    signed: ClassVar[bool] = False  # whether the links' signs matter
-    frames_per_second: ClassVar[int] = 30
+    frames_per_second: ClassVar[int] = 10
     comparisons: ClassVar[tuple[str, ...]] = ()  # for Compare to start with, as "name:value"
-    remembered: ClassVar[tuple[str, ...]] = ()  # agents' attributes that `explain` needs `before`
+    explorations: ClassVar[tuple[str, ...]] = ()  # for Explore, as "name:start:end:step"
+    remembered: ClassVar[tuple[str, ...]] = ()  # agents' attributes that `reasons` needs `before`
+    # The headings of a table of starting values, where they are not the parameter's name.
+    starting_columns: ClassVar[dict[str, tuple[str, ...]]] = {}
+    # When a link is flipped the network loses its name, so these parameters are then given
+    # outright, each from the attribute of `model.parameters` that is named beside it.
+    tied_to_network: ClassVar[dict[str, str]] = {}
 
-    def __init__(self, info: Found, model: Any, history: History) -> None:
-        self.info, self.model, self.history = info, model, history
-        self.parameters, self.network = model.parameters, model.grid.start
-        self.before: dict[str, np.ndarray] = {}  # as things stood before the latest step
+    def __init__(self, model: Any) -> None:
+        self.model, self.history = model, History()
+        self.network: Network = model.grid.start
+        self.description = model.describe(model.agent_class)
+        self.parted_at: int | None = None  # the step at which this run became a branch
+        self._before: tuple[int, dict[str, np.ndarray]] = -1, {}
+        self._links: tuple[int, Links] | None = None
+        # What the stage tells it
         self.furthest_step = 0  # of the runs on the page, which share their time axis
+        self.fork_step: int | None = None
+        self.colouring: Colouring | None = None  # in place of the view's own colours
+        self.outcome = ""
+
+    # What a model's own view overrides
 
     @classmethod
     def outcome_titles(cls, parameters: Any) -> dict[str, str]:
@@ -47,36 +72,31 @@ class View:
         """The ranges that are narrower than declared, given the other parameters."""
         return {}
 
-    def of_all(self, attribute: str) -> np.ndarray:
-        """An attribute of the agents, with a row for each in node order."""
-        return self.model.values_of(attribute)
+    @classmethod
+    def halted(cls, model: Any) -> str:
+        """Why the run may not go on in a tab, if it may not."""
+        if model.running and model.steps >= (most := limits.HIGHEST["max_steps"]):
+            return f"Stopped: a tab takes up to {most:,} steps. Go on in Python."
+        return ""
 
-    def remember(self) -> None:
-        self.before = {name: self.of_all(name) for name in self.remembered}
+    def usual_attribute(self) -> str:
+        """The one to colour nodes by, if the view has no colours of its own."""
+        return ""
 
-    @property
-    def now(self) -> dict[str, Any]:
-        """The sample of the present step."""
-        return self.history.samples[self.model.steps]
+    def own_paint(self) -> Paint:
+        return Paint(np.zeros(self.network.size, int))
 
-    def legend(self) -> Legend:
-        title = wording.title(self._first_agent_value()[0])
-        return Legend(colours.ramp((colours.WHITE, colours.BLUE)), scale=(title, "least", "most"))
+    def own_legend(self) -> Legend:
+        return Legend([colours.PALE])
 
-    def notes(self) -> list[str]:
-        """What the picture of the network does not show, or shows otherwise than was given."""
-        notes, total, signs = [], self.network.n_links, self.network.signs
-        if total > limits.MOST_DRAWN_LINKS:
-            notes.append(f"{limits.MOST_DRAWN_LINKS:,} of {total:,} links are drawn.")
-        if not self.signed and signs is not None and (hostile := np.count_nonzero(signs < 0) // 2):
-            notes.append(
-                f"This model treats hostile links as plain ties: {hostile:,} of {total:,}."
-            )
-        return notes
+    def own_readout(self) -> dict[str, str]:
+        return {}
 
-    def paint(self) -> Paint:
-        values = self._first_agent_value()[1]
-        return Paint(colours.shades(values, values.min(), values.max()))
+    def own_plots(self) -> dict[str, Plot]:
+        return {}
+
+    def reasons(self, agent: int) -> Explanation:
+        return inspector.inspect(self, agent)
 
     def sample(self) -> dict[str, Any]:
         """What the history keeps of this step. The values must not change afterwards."""
@@ -86,72 +106,154 @@ class View:
         """What the history keeps of each agent."""
         return {}
 
-    def plots(self) -> dict[str, Plot]:
-        """The plots by title, the main one first."""
-        return {"Over time": self._model_values}
-
-    def readout(self) -> dict[str, str]:
-        """A few figures to show above the network."""
-        summary = self.model.summary()
-        outcomes = list(self.model.describe().outcomes.items())[:3]
-        written = {"share": wording.percent, "rate": wording.yes_or_no, "number": wording.number}
-        return {
-            each.title: written.get(each.kind_for(summary[name]), str)(summary[name])
-            for name, each in outcomes
-        }
-
-    def explain(self, agent: int) -> Explanation:
-        values = self.model.agent_values()
-        lines = [f"{wording.title(name)}: {column[agent]}" for name, column in values.items()]
-        return Explanation(self.name(agent), lines)
-
-    def tables(self) -> dict[str, Table]:
-        """What can be downloaded, by the name of its file."""
-        tables = {
-            "history": Table("Over time", self._history),
-            "agents": Table("Agents now", self._agents),
-        }
-        if self.sample_of_agents():
-            tables["agents-history"] = Table("Each agent over time", self._agents_history)
-        return tables | {
-            name: Table(wording.title(name), getattr(self.model, name))
-            for name in self.model.tables
-        }
-
     def entry_names(self) -> Sequence[object]:
         """What the entries of this model's vectors stand for, such as its candidates."""
         return []
 
-    def halted(self) -> str:
-        """Why the run may not go on in a tab, if it may not."""
-        return ""
+    def shown_outcomes(self) -> Sequence[str]:
+        """Those for which the view has no figures of its own: a subclass's."""
+        return () if self.is_shipped else self.description.recorded_outcomes[self._n_shipped :]
 
-    def tied_to_network(self) -> dict[str, Any]:
-        """Values to give outright when a link is flipped, since the network then loses its name."""
-        return {}
+    def notes(self) -> list[str]:
+        """What the picture of the network does not show, or shows otherwise than was given."""
+        notes = [self.links().note]
+        if self.model.why_not_compiled:
+            notes.append(f"{wording.without_folders(self.model.why_not_compiled)}.")
+        return notes
 
-    def scene(self) -> Scene:
-        first, second, signs = self.network.links()
-        drawn = np.sort(np.random.default_rng(0).permutation(len(first))[: limits.MOST_DRAWN_LINKS])
+    def draw_links(self) -> Links:
+        return links.drawn(self.network, self.model.grid.network(), self._uses_signs)
+
+    def scene(self, network: Network | None = None) -> Scene:
+        """Laid out for the links that the run began with, or for these."""
+        if network is not None:
+            network = copy.copy(network)
+            network.positions = None
         return Scene(
-            positions=layout(self.network).round(4),
+            positions=layout(network or self.network).round(4),
             labels=[str(label) for label in self.network.labels],
-            links=np.column_stack((first, second))[drawn],
-            signs=signs[drawn] if self.signed else None,
-            legend=self.legend(),
             noun=self.noun,
-            marked=self.paint().marks is not None,
-            turnable=self.network.positions is None,
+            marked=self.own_paint().marks is not None,
+            turnable=(network or self.network).positions is None,
             flippable=self.flippable,
-            note=" ".join(self.notes()),
         )
+
+    # Keeping up with the run
+
+    def follow(self, model: Any) -> None:
+        """The model after some steps. It is another object if the run has forked."""
+        if model is not self.model:
+            self.model, self.parted_at, self._links = model, model.steps, None
+
+    def copy_for(self, model: Any) -> Self:
+        other = copy.copy(self)
+        other.model, other.history = model, self.history.copy()
+        return other
+
+    def remember(self) -> None:
+        """Before a step that is to be explained."""
+        is_plain = not self.is_shipped or type(self).reasons is View.reasons
+        names = attributes.of_agents(self.model) if is_plain else self.remembered
+        self._before = self.model.steps, {name: self.of_all(name) for name in names}
+
+    def record(self) -> None:
+        of_agents = {f"each {name}": each for name, each in self.sample_of_agents().items()}
+        self.history.add(self.model.steps, self.sample() | of_agents)
+
+    # What the page shows
+
+    def paint(self) -> Paint:
+        if self.colouring:
+            paint = Paint(self.colouring.shades(self.attribute(self.colouring.name)))
+        else:
+            paint = self.own_paint()
+        paint.rings = reached if len(reached := self.model.reached) else None
+        return paint
+
+    def legend(self, drawn: Links) -> Legend:
+        legend = self.colouring.legend() if self.colouring else self.own_legend()
+        reached = [Key("Reached by the intervention", shape=RING)] * bool(len(self.model.reached))
+        return replace(legend, keys=[*legend.keys, *drawn.keys, *reached])
+
+    def links(self) -> Links:
+        """The same object, until a link changes."""
+        edits = self.model.link_table.edits
+        if self._links is None or self._links[0] != edits:
+            self._links = edits, self.draw_links()
+        return self._links[1]
+
+    def readout(self) -> dict[str, str]:
+        """A few figures to show above the network."""
+        own, outcomes = self.own_readout(), self.description.outcomes
+        shown = self.shown_outcomes()[: max(2, 3 - len(own))]
+        figures = {name: self.now.get(name) for name in shown}
+        return {outcomes[n].title: wording.figure(outcomes[n], figures[n]) for n in shown} | own
+
+    def plots(self) -> dict[str, Plot]:
+        """By title, the main one first."""
+        return self.own_plots() | ({OUTCOMES: self._outcome} if self.series() else {})
+
+    def explain(self, agent: int) -> Explanation:
+        """A view's own reasons are those of the shipped rules, and would mislead about others."""
+        if self.is_shipped and self.parted_at != self.model.steps:
+            return self.reasons(agent)
+        return inspector.inspect(self, agent)
+
+    def series(self) -> dict[str, str]:
+        """The titles of what the Outcomes plot can show."""
+        titles = {name: self.description.outcomes[name].title for name in self.shown_outcomes()}
+        if not self.is_shipped:
+            own = self.now.keys() & vars(self.model).keys() - self.description.own_attributes
+            titles |= {name: wording.title(name) for name in sorted(own)}
+        is_number = {name: isinstance(self.now.get(name), int | float | None) for name in titles}
+        return {name: title for name, title in titles.items() if is_number[name]}
+
+    def check_choices(self, settings: Settings) -> None:
+        outcomes = [*self.description.outcomes, *self.series()]
+        for name, known in ("colour", self.attribute_names), ("outcome", lambda: outcomes):
+            if name in settings and settings[name] not in known():
+                problem = f"is not one of this model's.{suggest(settings[name], known())}"
+                raise ParameterError.bad_value(name, settings[name], problem)
+
+    # For views to build on
+
+    @property
+    def parameters(self) -> Any:
+        return self.model.parameters
+
+    @property
+    def is_shipped(self) -> bool:
+        return is_ours(type(self.model))
+
+    @property
+    def now(self) -> dict[str, Any]:
+        """The sample of the present step."""
+        return self.history.latest
+
+    @property
+    def before(self) -> dict[str, np.ndarray]:
+        """As things stood before the latest step, if that is known."""
+        step, values = self._before
+        return values if step == self.model.steps - 1 else {}
 
     @property
     def flippable(self) -> bool:
-        return self.signed and 0 < self.network.n_links <= limits.MOST_FLIPPABLE_LINKS
+        is_signed = self._uses_signs and self.network.signs is not None
+        return is_signed and 0 < self.network.n_links <= limits.MOST_FLIPPABLE_LINKS
+
+    def of_all(self, attribute: str) -> np.ndarray:
+        """An attribute of the agents, with a row for each in node order."""
+        return self.model.values_of(attribute)
+
+    def attribute_names(self) -> list[str]:
+        return attributes.colourable(self.model)
+
+    def attribute(self, name: str) -> np.ndarray:
+        return attributes.values(self.model, name)
 
     def neighbors(self, agent: int) -> np.ndarray:
-        return self.network.adjacency.neighbors[self.network.row(agent)]
+        table = self.model.link_table
+        return table.others[table.row(agent)]
 
     def name(self, agent: int) -> str:
         return f"{self.noun} {self.network.labels[agent]}"
@@ -160,7 +262,12 @@ class View:
         steps, last = self.furthest_step, self.model.last_step
         end = max(steps, last if last and last <= LONGEST_FIXED_AXIS else 10)
         ticks = {"showMaxLabel": end == last, "hideOverlap": True}
-        return charts.axis(self.step_noun, 0, end, minInterval=1, axisLabel=ticks)
+        marks: dict[str, Any] = {} if self.fork_step is None else {"Fork": self.fork_step}
+        if getattr(self.parameters, "intervention", "none") != "none":
+            marks[wording.title(self.parameters.intervention)] = self.parameters.at_step or None
+        marks = {name: at for at, name in {at: name for name, at in marks.items()}.items()}
+        shown = {name: step for name, step in marks.items() if step is not None and step <= end}
+        return charts.axis(self.step_noun, 0, end, minInterval=1, axisLabel=ticks, marks=shown)
 
     def agent_axis(self, agents: np.ndarray, endings: Sequence[str] = ()) -> Part:
         names = [wording.shortened(str(self.network.labels[agent])) for agent in agents]
@@ -170,43 +277,27 @@ class View:
     def over_time(self, name: str, values: np.ndarray, colour: str, **style: Any) -> Part:
         return charts.line(name, self.history.steps, values, colour, **style)
 
-    def _model_values(self, _agent: int | None) -> Chart:
-        names = [name for name, value in self.sample().items() if isinstance(value, int | float)]
-        lines = [
-            self.over_time(wording.title(name), self.history[name], colour)
-            for name, colour in zip(names, colours.SERIES, strict=False)
-        ]
-        return charts.chart(self.info.title, self.time_axis(), charts.axis("Value"), lines)
+    @property
+    def _uses_signs(self) -> bool:
+        return getattr(self.parameters, "uses_signs", True)
 
-    def _history(self) -> dict[str, Any]:
-        columns = {name: self.history[name] for name in self.sample()}
-        return {"step": self.history.steps} | self._flat(columns)
+    @property
+    def _n_shipped(self) -> int:
+        shipped: Any = next(base for base in type(self.model).__mro__ if is_ours(base))
+        return len(shipped.recorded)
 
-    def _agents_history(self) -> dict[str, Any]:
-        return {"step": self.history.steps} | {
-            f"{name}_{label}": values
-            for name in self.sample_of_agents()
-            for label, values in zip(self.network.labels, self.history[name].T, strict=True)
-        }
+    def _outcome(self, _agent: int | None) -> Chart:
+        titles = self.series()
+        name = self.outcome if self.outcome in titles else next(iter(titles))
+        values = np.array([wording.as_number(each) for each in self.history[name]])
+        y = charts.axis("Value", scale=True, splitNumber=4)
+        if getattr(self.description.outcomes.get(name), "kind", None) == "share":
+            values, y = 100 * values, charts.percent_axis("Share")
+        line = self.over_time("", values, colours.BLUE)
+        drawn = charts.chart(titles[name], self.time_axis(), y, [line])
+        return replace(drawn, outcome=name, outcomes=titles)
 
-    def _agents(self) -> dict[str, Any]:
-        return {"node": list(self.network.labels)} | self._flat(self.model.exported_values())
 
-    def _flat(self, columns: dict[str, np.ndarray]) -> dict[str, Any]:
-        """A column of vectors becomes a column for each entry: belief_0.05, belief_0.1, ..."""
-        flat = {}
-        for name, column in columns.items():
-            if column.ndim == 1:
-                flat[name] = column
-            else:
-                entries = self.entry_names() or range(column.shape[1])
-                flat |= {
-                    f"{name}_{entry}": part for entry, part in zip(entries, column.T, strict=True)
-                }
-        return flat
-
-    def _first_agent_value(self) -> tuple[str, np.ndarray]:
-        for name, column in self.model.agent_values().items():
-            if column.ndim == 1 and column.dtype.kind in "biuf":
-                return name, column.astype(float)
-        return "agents", np.zeros(self.network.size)
+def spread(items: np.ndarray, most: int) -> np.ndarray:
+    """At most that many of the items, evenly spaced."""
+    return items[np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int)]

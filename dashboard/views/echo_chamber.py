@@ -1,7 +1,7 @@
 """The echo-chamber model on the page."""
 
 import math
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -34,16 +34,26 @@ class EchoChamberView(View):
     noun = "User"
     frames_per_second = 5
     comparisons = ("credibility:random", "credibility:weighted")
+    explorations = ("ties:5:500:15",)
+    starting_columns: ClassVar = {"priors": ("prior",)}
+    _before_fork: tuple[Any, ...] = ()
 
     @classmethod
     def outcome_titles(cls, parameters: Any) -> dict[str, str]:
         return OUTCOME_TITLES
 
-    def legend(self) -> Legend:
+    def follow(self, model: Any) -> None:
+        """Those who heard the story before a fork did so under the earlier settings."""
+        if model is not self.model:
+            had_heard, had_decided = (self.of_all(name) != 0 for name in ("message", "belief"))
+            self._before_fork = self.model.story, self.parameters, had_heard, had_decided
+        super().follow(model)
+
+    def own_legend(self) -> Legend:
         keys = [Key("Supports", BLUE), Key("Rejects", ORANGE), Key("Undecided", WHITE)]
         return Legend([ORANGE, WHITE, BLUE, INK], [*keys, Key("Source", INK, STAR)])
 
-    def paint(self) -> Paint:
+    def own_paint(self) -> Paint:
         is_source = np.arange(self.network.size) == self._source
         return Paint(np.where(is_source, SOURCE_SHADE, self.of_all("belief") + 1), STAR * is_source)
 
@@ -55,7 +65,7 @@ class EchoChamberView(View):
         chance = sum(math.comb(side, 2) for side in sides) / pairs if pairs else math.nan
         return super().sample() | {"like_minded_by_chance": chance}
 
-    def readout(self) -> dict[str, str]:
+    def own_readout(self) -> dict[str, str]:
         undecided = np.count_nonzero(self.of_all("belief") == 0) - 1  # the source is no user
         return {
             OUTCOME_TITLES["like_minded_decided"]: percent(self.now["like_minded_decided"]),
@@ -63,24 +73,22 @@ class EchoChamberView(View):
             "Undecided users": f"{undecided:,}",
         }
 
-    def plots(self) -> dict[str, Plot]:
+    def own_plots(self) -> dict[str, Plot]:
         return {"Clustering": self._clustering, "Shares": self._shares}
 
-    def explain(self, agent: int) -> Explanation:
-        given, title = self.parameters, self.name(agent)
-
-        def its(attribute: str) -> Any:
-            return self.of_all(attribute)[agent].item()
+    def reasons(self, agent: int) -> Explanation:
+        user, title = self.model.agents[agent], self.name(agent)
+        hearing, given = self._settings_when(agent)
 
         if agent == self._source:
             lines = ["The source tells each neighbour a random side, once, and holds no belief."]
             return Explanation(f"{title} (the source)", lines)
-        message, prior = its("message"), its("prior")
+        message, prior = user.message, user.prior
         table = [["", "Probability"], ["Prior that the story is true", f"{prior:.3f}"]]
         if not message:
             return Explanation(f"{title} (undecided)", ["It has heard nothing yet."], table)
 
-        expertise, trust = its("perceived_expertise"), its("perceived_trust")
+        expertise, trust = user.perceived_expertise, user.perceived_trust
         sign = credibility.direction(message, prior, given.direction == "prior")
         if_true = credibility.likelihood(sign, float(given.expertise_strength), expertise, trust)
         table += [
@@ -88,30 +96,48 @@ class EchoChamberView(View):
             ["The speaker seems trustworthy", f"{trust:.3f}"],
             ["This message, if the story is true", f"{if_true:.3f}"],
         ]
-        speaker = self.model.agents[agent].speaker.index
+        speaker = user.speaker.index
+        heard = ["hear_source" if speaker == self._source else "hear"]
         lines = [f"{self.name(speaker)} told it to {SIDES[message]} the story."]
-        lines.append(self._judgement(speaker, trust))
-        if not (belief := its("belief")):
-            return Explanation(f"{title} (undecided)", [*lines, "It decides next step."], table)
-        posterior = its("posterior")
+        lines.append(self._judgement(user, hearing))
+        if not (belief := user.belief):
+            return Explanation(
+                f"{title} (undecided)", [*lines, "It decides next step."], table, heard
+            )
+        posterior = user.posterior
         table.append(["Posterior that the story is true", short_of(0.5, posterior, 3)])
         if given.decision == "matching" or posterior == 0.5:
             lines.append(f"Drawing a side with its posterior's odds, it got “{SIDES[belief]}”.")
         else:
             side = "above" if belief > 0 else "below"
             lines.append(f"Its posterior is {side} one half, so it {SIDES[belief]}s the story.")
-        return Explanation(f"{title} ({SIDES[belief]}s)", lines, table)
+        lines += ["It is muted, so it tells nobody."] * user.is_muted
+        return Explanation(f"{title} ({SIDES[belief]}s)", lines, table, [*heard, "decide"])
 
     @property
     def _source(self) -> int:
         return self.model.source.index
 
-    def _judgement(self, speaker: int, trust: float) -> str:
-        if speaker == self._source:
+    def _settings_when(self, agent: int) -> tuple[Any, Any]:
+        """The parameters under which a user heard, and those under which it decided."""
+        story, earlier, *had_done = self._before_fork or (0, None)
+        if story != self.model.story:
+            return self.parameters, self.parameters
+        hearing, deciding = (earlier if done[agent] else self.parameters for done in had_done)
+        return hearing, deciding
+
+    def _judgement(self, user: Any, given: Any) -> str:
+        trust = user.perceived_trust
+        if user.speaker.is_source:
             return "That is the source, which has no record to be judged by."
-        if self.parameters.credibility == "random":
+        if (
+            user.is_inoculated
+            and trust == user.perceived_expertise == credibility.SOURCE_CREDIBILITY
+        ):
+            return "It is inoculated, so its neighbours' agreement lends the speaker no credit."
+        if given.credibility == "random":
             return "It judged the speaker at random."
-        weighted = " (weighted by trustworthiness)" * (self.parameters.credibility == "weighted")
+        weighted = " (weighted by trustworthiness)" * (given.credibility == "weighted")
         doubt = " So it distrusts the speaker." if trust < 0.5 else ""
         agreed = short_of(50, 100 * trust, 0)
         return f"Of its neighbours who had decided, {agreed}% agreed{weighted}.{doubt}"

@@ -34,7 +34,7 @@ class ElectionView(View):
     step_noun = "Round"
     frames_per_second = 1
     comparisons = ("tamper:false", "tamper:true")
-    remembered = ("ballot",)
+    explorations = ("confidence:0:20:1", "ghost_rank:1:10:1")
 
     @classmethod
     def outcome_titles(cls, parameters: Any) -> dict[str, str]:
@@ -42,7 +42,7 @@ class ElectionView(View):
         is_last = parameters.ghost_rank in (None, parameters.n_candidates)
         return {} if is_last and parameters.ghost is None else {"ghost_won": "Ghost wins"}
 
-    def legend(self) -> Legend:
+    def own_legend(self) -> Legend:
         keys = [Key("Votes for the target", BLUE), Key("the ghost", VERMILION)]
         keys += [Key("the strongest other", GREEN), Key("another", PALE)]
         keys += [Key("Not for its favourite", shape=DIAMOND)]
@@ -60,7 +60,7 @@ class ElectionView(View):
             f"{voters:,} voters stand for {ballots:,} real ballots, {number(each)} each.",
         ]
 
-    def paint(self) -> Paint:
+    def own_paint(self) -> Paint:
         ballots = self.of_all("ballot")
         shapes = np.where(ballots == self.of_all("ranking")[:, 0], CIRCLE, DIAMOND)
         shades, deserters = self._roles()[ballots], self._deserters()
@@ -68,19 +68,20 @@ class ElectionView(View):
         return Paint(shades, shapes, marks=ballots)
 
     def sample(self) -> dict[str, Any]:
-        values = super().sample()
-        roles = {"winner": self.model.summary()["winner"], "poll_leader": values["leader"]}
+        values, summary = super().sample(), self.model.summary()
+        roles = {"winner": summary["winner"], "poll_leader": values["leader"]}
         if names := self.parameters.candidate_names:
             roles |= {f"{role}_name": names[candidate] for role, candidate in roles.items()}
-        return roles | {name: values[name] for name in ("true_count", "poll")}
+        roles["tied"] = summary["tied"]
+        return roles | {name: values[name] for name in values if not name.startswith("leader")}
 
     def sample_of_agents(self) -> dict[str, np.ndarray]:
         return {"ballot": self.of_all("ballot").astype(np.int16)}
 
-    def readout(self) -> dict[str, str]:
-        now, count = self.now, self.now["true_count"]
+    def own_readout(self) -> dict[str, str]:
+        now = self.now
         ahead = "Truly ahead" if self.model.running else "Winner"
-        if np.count_nonzero(count == count.max()) > 1:
+        if now["tied"]:
             ahead += ", on a tie"
         return {
             ahead: f"No. {self.candidates[now['winner']]}",
@@ -88,12 +89,12 @@ class ElectionView(View):
             DESERTERS: f"{np.count_nonzero(self._deserters()):,}",
         }
 
-    def plots(self) -> dict[str, Plot]:
+    def own_plots(self) -> dict[str, Plot]:
         plots: dict[str, Plot] = {"Votes and poll": self._votes, "Race": self._race}
         plots["Confidence"] = self._confidence
         return plots | ({"Real ballots": self._real_ballots} if self.parameters.ballots else {})
 
-    def explain(self, agent: int) -> Explanation:
+    def reasons(self, agent: int) -> Explanation:
         return election_why.explain(self, agent)
 
     def entry_names(self) -> list[str]:
@@ -146,8 +147,9 @@ class ElectionView(View):
 
     def _votes(self, _agent: int | None) -> Chart:
         kind = "Tampered" if self.parameters.tamper else "Honest"
+        when = "the last before the blackout" if self.model.is_blackout else "as the round began"
         series = [
-            charts.bars(f"{kind} poll, as the round began", self.now["poll"], ORANGE),
+            charts.bars(f"{kind} poll, {when}", self.now["poll"], ORANGE),
             charts.bars("True votes now", self.now["true_count"], INK),
         ]
         title = "The published poll and the truth"

@@ -18,13 +18,22 @@ def explain(view: "ElectionView", voter: int) -> Explanation:
     names, ranking = view.candidates, view.of_all("ranking")[voter]
     ballot = view.of_all("ballot")[voter]
     title = f"{view.name(voter)} votes for {names[ballot]}"
-    if not view.before:
+    if not view.model.steps:
         order = ", ".join(names[candidate] for candidate in ranking)
         return Explanation(title, ["First ballots are sincere.", f"Its ranking: {order}."])
 
-    earlier, scores = view.before["ballot"][voter], view.of_all("believed_scores")[voter]
-    confidence = float(view.of_all("confidence")[voter])
-    can_win = [voting.is_probable_winner(score, scores.max(), confidence) for score in scores]
+    agent, is_runoff = view.model.agents[voter], view.parameters.voting_rule == "runoff"
+    earlier, confidence, can_win = (
+        agent.ballot_before_round,
+        agent.confidence,
+        agent.probable_winners,
+    )
+    to_reach = voting.score_to_reach(agent.believed_scores, is_runoff)
+    choosing = (
+        "It is sincere, and backs its favourite anyway"
+        if agent.is_sincere
+        else "It backs the first such in its ranking"
+    )
     places = {candidate: ordinal(place) for place, candidate in enumerate(ranking, 1)}
 
     def described(candidate: int) -> str:
@@ -36,22 +45,26 @@ def explain(view: "ElectionView", voter: int) -> Explanation:
         else f"It left {described(earlier)}, for {described(ballot)}.",
         _course(view, voter),
         f"With confidence {_written(confidence)}, it thinks that a candidate can win whose score "
-        f"is no further than that behind the best, {scores.max()}. It backs the first such in its "
-        "ranking.",
+        f"is no further than that behind the {'second ' * is_runoff}best, {to_reach}. {choosing}.",
         "A score is B = P + N − N⁰, less its own ballot: the poll P, plus its neighbours' ballots "
         "N when it voted, less their ballots N⁰ when the poll came out.",
     ]
+    lines += ["It is informed, so P is the honest poll."] * agent.is_informed
+    lines += ["There is a blackout, so P is the last poll that came out."] * view.model.is_blackout
+    verbs = ["believe", "vote" if agent.is_sincere else "choose"]
     if view.parameters.voters == "neural":
+        verbs = ["assess", *verbs, "learn"]
         lines += _thoughts(view.of_all("activity")[voter], view.parameters.control)
     rows = [
-        [f"{places[each]}: {names[each]}", *map(str, terms), yes_or_no(can_win[each])]
+        [f"{places[each]}: {names[each]}", *map(str, terms), yes_or_no(each in can_win)]
         for each, terms in zip(ranking, _terms(view, voter)[ranking], strict=True)
     ]
-    return Explanation(title, lines, [["Choice", "P", "N", "N⁰", "Own", "B", "Can win"], *rows])
+    headings = ["Choice", "P", "N", "N⁰", "Own", "B", "Can win"]
+    return Explanation(title, lines, [headings, *rows], verbs)
 
 
 def _course(view: "ElectionView", voter: int) -> str:
-    ballots = view.history["ballot"][:, voter]
+    ballots = view.history["each ballot"][:, voter]
     changes = ballots[np.flatnonzero(np.diff(ballots, prepend=-1))]
     favourite, *later = (view.candidates[each] for each in changes)
     skipped = ["…"] * (len(later) > MOST_CHANGES)
@@ -61,7 +74,8 @@ def _course(view: "ElectionView", voter: int) -> str:
 
 def _terms(view: "ElectionView", voter: int) -> np.ndarray:
     """Candidates × (P, N, N⁰, own ballot, B). N was not kept, but it is all that moves B."""
-    poll, ballots = view.model.poll, view.before["ballot"]
+    model, ballots = view.model, view.of_all("ballot_at_poll")
+    poll = model.honest_poll if model.agents[voter].is_informed else model.poll
     scores = view.of_all("believed_scores")[voter]
     noted = np.bincount(ballots[view.neighbors(voter)], minlength=len(poll)).astype(poll.dtype)
     own = np.arange(len(poll)) == ballots[voter]

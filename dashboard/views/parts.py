@@ -1,12 +1,10 @@
-"""What a view hands to the browser to draw, or to save."""
+"""What a view hands to the browser to draw."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from dashboard.legends import Legend
+from dashboard.legends import Key
 
 
 @dataclass
@@ -15,13 +13,30 @@ class Scene:
 
     positions: np.ndarray  # nodes × 2, in the unit square
     labels: list[str]
-    links: np.ndarray  # links × 2
-    signs: np.ndarray | None
-    legend: Legend
     noun: str  # for a node
     marked: bool = False  # whether nodes have something written in them, and so need room
     turnable: bool = False  # whether it may lie on its side to fill the room
     flippable: bool = False
+
+
+@dataclass
+class Stroke:
+    colour: str
+    width: float
+    dashed: bool
+
+
+@dataclass(eq=False)
+class Links:
+    """Sent again only when they have changed."""
+
+    ends: np.ndarray  # links × 2; the first listens to the second
+    kinds: np.ndarray  # each link's place in `strokes`
+    strokes: list[Stroke]
+    directed: bool = False
+    signed: bool = False
+    have_moved: bool = False  # since the run began, so that another layout may suit them better
+    keys: list[Key] = field(default_factory=list)
     note: str = ""
 
 
@@ -32,7 +47,7 @@ class Paint:
     shades: np.ndarray  # each node's place in the palette
     shapes: np.ndarray | None = None
     marks: np.ndarray | list[str] | None = None  # written in the nodes, in place of their labels
-    weights: np.ndarray | None = None  # of the links, if those change
+    rings: np.ndarray | None = None  # the nodes that an intervention has reached
 
 
 @dataclass
@@ -40,8 +55,4 @@ class Explanation:
     title: str
     lines: list[str]
     table: list[list[str]] | None = None  # the first row and the first column are headings
-
-
-class Table(NamedTuple):
-    title: str
-    columns: Callable[[], Any]  # whatever makes a DataFrame
+    verbs: list[str] = field(default_factory=list)  # the agent's methods that acted

@@ -5,13 +5,15 @@ import numpy as np
 from dashboard import charts, colours
 from dashboard.charts import Chart
 from dashboard.colours import BLUE, GREY, WHITE
-from dashboard.legends import CIRCLE, SQUARE, Key, Legend, link_keys
+from dashboard.legends import CIRCLE, SQUARE, Key, Legend
+from dashboard.views import links
 from dashboard.views.base import Plot, View
-from dashboard.views.parts import Explanation, Paint, Scene
+from dashboard.views.parts import Explanation, Links, Paint, Scene
 from dashboard.wording import percent
 from rules import conditioning
 from rules.neural import ACTIVITY, INPUTS, NEURONS
 
+VERBS = ["respond", "learn"]
 SENSES = ("Food", "Bell", "Picture")
 LABELS = [*SENSES, *(f"Neuron {neuron + 1}" for neuron in range(NEURONS - 1)), "Reflex"]
 # Nodes are numbered like the entries of `activity`, and links like those of `weights`.
@@ -33,47 +35,49 @@ class PavlovView(View):
     )
     source = "doi:10.1155/2022/4010945"
     caveat = "A reconstruction: the paper's equations are rebuilt from its prose."
-    frames_per_second = 10
     comparisons = ("interference:true", "interference:false")
     remembered = ("weights",)
 
-    def scene(self) -> Scene:
+    def scene(self, network: object = None) -> Scene:
         heights = np.append(np.tile([0.85, 0.5, 0.15], 3), 0.5)
-        keys = [Key("Sense", shape=SQUARE), Key("Neuron")]
-        keys += link_keys("Positive weight", "Negative")
-        return Scene(
-            positions=np.column_stack((LAYERS / LAYERS[-1], heights)),
-            labels=LABELS,
-            links=LINKS,
-            signs=None,
-            legend=Legend(colours.ramp((WHITE, BLUE)), keys, ("Activity", "0", "1")),
-            noun="Node",
-            marked=True,
-        )
+        return Scene(np.column_stack((LAYERS / LAYERS[-1], heights)), LABELS, "Node", marked=True)
 
-    def paint(self) -> Paint:
+    def attribute_names(self) -> list[str]:
+        return []  # the nodes are not agents
+
+    def links(self) -> Links:
+        weights = self.of_all("weights")[0].ravel()
+        widths = np.minimum(9, 0.4 + 2.2 * abs(weights))
+        return links.styled(LINKS, widths, weights < 0, np.zeros(len(LINKS), bool))
+
+    def own_legend(self) -> Legend:
+        keys = [Key("Sense", shape=SQUARE), Key("Neuron")]
+        keys += links.sign_keys("Positive weight", "Negative")
+        return Legend(colours.ramp((WHITE, BLUE)), keys, ("Activity", "0", "1"))
+
+    def own_paint(self) -> Paint:
         activity = self.of_all("activity")[0]
         return Paint(
             shades=colours.shades(activity, 0, 1),
             shapes=np.where(LAYERS == 0, SQUARE, CIRCLE),
             marks=[f"{value:.2f}".removesuffix(".00") for value in activity],
-            weights=self.of_all("weights")[0].ravel().round(2),
         )
 
-    def readout(self) -> dict[str, str]:
-        summary = self.model.summary()
+    def own_readout(self) -> dict[str, str]:
         return {
-            "Salivation at the bell": percent(summary["bell_response"]),
-            "At nothing": percent(summary["idle_response"]),
+            "Salivation at the bell": percent(self.now["bell_response"]),
+            "At nothing": percent(self.now["idle_response"]),
         }
 
-    def plots(self) -> dict[str, Plot]:
+    def own_plots(self) -> dict[str, Plot]:
         return {"Learning curve": self._learning_curve}
 
     def neighbors(self, agent: int) -> np.ndarray:
         return np.empty(0, int)
 
     def explain(self, agent: int) -> Explanation:
+        if not self.is_shipped and self.model.steps:
+            return super().explain(0)
         if not self.before:
             return Explanation(LABELS[agent], ["Take a step to give the dog its first lesson."])
         activity = self.of_all("activity")[0]
@@ -89,7 +93,7 @@ class PavlovView(View):
         ]
         title = f"{LABELS[agent]}: activity {activity[agent]:.3f}"
         if agent < INPUTS:
-            return Explanation(title, lines)
+            return Explanation(title, lines, verbs=VERBS)
         weights = self.before["weights"], self.of_all("weights")
         before, after = (each[0, agent - INPUTS] for each in weights)
         sources = LINKS[LINKS[:, 1] == agent, 0]
@@ -97,7 +101,7 @@ class PavlovView(View):
             [LABELS[source], f"{activity[source]:.3f}", f"{old:+.3f}", f"{new:+.3f}"]
             for source, old, new in zip(sources, before, after, strict=True)
         ]
-        return Explanation(title, lines, [["From", "Input", "Weight", "New weight"], *rows])
+        return Explanation(title, lines, [["From", "Input", "Weight", "New weight"], *rows], VERBS)
 
     def _learning_curve(self, _agent: int | None) -> Chart:
         lines = [

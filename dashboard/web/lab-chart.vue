@@ -1,11 +1,12 @@
 <!-- A plot's axes and series, drawn by the ECharts that comes with Solara's assets. -->
 <template>
-  <div class="chart"><div ref="canvas" role="img" :aria-label="title"></div></div>
+  <div class="chart" :class="{ clickable: $listeners.point }" @click="click"><div ref="canvas" role="img" :aria-label="title"></div></div>
 </template>
 
 <script>
 const LIBRARY = `${window.solara.cdn}/echarts@5.4.0/dist/echarts.min.js`;
 const RETRY_MS = 2000;
+const REACH = 40; // pixels, from a click to a dot
 
 // The connection may drop while it is on its way.
 const library = new Promise(function load(resolve) {
@@ -27,8 +28,20 @@ const span = (series) => (_, { value, coord, size }) => {
   return { type: "rect", shape, style: { fill: series.color } };
 };
 
-const drawable = (series) =>
-  (series.type === "custom" ? { ...series, renderItem: (series.picture ? picture : span)(series) } : series);
+// Each row is an x with an interval's two ends. The first row draws the whole band.
+const band = ({ data, color }) => ({ dataIndexInside }, { coord }) => {
+  if (dataIndexInside) return null;
+  const points = [...data.map(([x, low]) => [x, low]), ...data.map(([x, , high]) => [x, high]).reverse()].map(coord);
+  return { type: "polygon", shape: { points }, style: { fill: color, opacity: 0.22 } };
+};
+
+const whisker = ({ color }) => (_, { value, coord }) => {
+  const points = [1, 2].map((end) => coord([value(0), value(end)]));
+  return { type: "polyline", shape: { points }, style: { stroke: color, fill: null, lineWidth: 2 } };
+};
+
+const SHAPES = { picture, span, band, whisker };
+const drawable = (series) => (series.shape ? { ...series, renderItem: SHAPES[series.shape](series) } : series);
 
 module.exports = {
   props: ["title", "option"],
@@ -48,6 +61,18 @@ module.exports = {
     this.chart?.dispose();
   },
   methods: {
+    // Tells which of the dots is the nearest, by its place along its curve.
+    click({ clientX, clientY }) {
+      if (!this.$listeners.point || !this.chart) return;
+      const { left, top } = this.$el.getBoundingClientRect();
+      const curves = this.option.series.filter(({ symbol }) => symbol === "circle");
+      const dots = curves.flatMap(({ data }, curve) => data.map((place, point) => {
+        const [x, y] = place[1] === null ? [] : this.chart.convertToPixel("grid", place);
+        return { curve, point, distance: Math.hypot(left + x - clientX, (top + y - clientY) / 3) };
+      }));
+      const [nearest] = dots.filter(({ distance }) => distance < REACH).sort((a, b) => a.distance - b.distance);
+      if (nearest) this.$emit("point", { point: nearest.point, curve: nearest.curve });
+    },
     draw() {
       if (!this.option) return this.chart?.clear();
       const textStyle = { fontFamily: getComputedStyle(this.$el).fontFamily };

@@ -40,19 +40,22 @@ module.exports = {
   },
   methods: {
     // Gives the reply, or an empty one if the request is no longer `wanted` when its turn comes.
-    ask(action, details = {}, { brief = false, file, wanted = () => true } = {}) {
+    ask(action, details = {}, { brief = false, file, wanted = () => true, quiet = false, ...options } = {}) {
       const exchange = async () => {
         const buffers = file && [await file.arrayBuffer()];
         if (!wanted()) return {};
         const request = { number: ++this.number, version: this.version, action, details, brief };
         return new Promise((resolve) => {
-          this.open = { request, buffers, resolve };
+          this.open = { request, buffers, resolve, options };
           this.lateness = setTimeout(() => (this.late = true), LATE_MS);
           this.transmit();
         });
       };
-      this.waiting++;
-      return (this.queue = this.queue.then(exchange, exchange).finally(() => this.waiting--));
+      this.waiting += !quiet;
+      return (this.queue = this.queue.then(exchange, exchange).finally(() => (this.waiting -= !quiet)));
+    },
+    askIfIdle(action) {
+      if (!this.open && !this.waiting) this.ask(action, {}, { brief: true, quiet: true });
     },
     // A file may simply be slow to send, and copies of it would make that worse.
     transmit(wait = this.open.buffers ? LONGEST_WAIT_MS : LATE_MS) {
@@ -63,10 +66,10 @@ module.exports = {
     },
     receive(reply) {
       if (reply.number !== this.open?.request.number) return;
-      const { resolve } = this.open;
+      const { resolve, options } = this.open;
       [this.retry, this.lateness].forEach(clearTimeout);
       Object.assign(this, { open: null, late: false, warm: reply.warm, version: reply.version ?? this.version });
-      this.$emit("reply", reply);
+      this.$emit("reply", reply, options);
       resolve(reply);
     },
     reload: () => location.reload(),

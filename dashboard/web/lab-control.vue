@@ -6,12 +6,11 @@
       <input v-if="control.kind === 'flag'" v-bind="field" type="checkbox"
         :checked="value === 'true'" @change="$emit('change', $event.target.checked)">
       <select v-else-if="control.choices.length" v-model="choice" v-bind="field">
-        <option v-if="control.kind === 'data'" value="">None</option>
         <option v-for="[option, title] in control.choices" :key="option" :value="option">{{ title }}</option>
         <option v-if="control.example" :value="control.example">Typed by hand</option>
       </select>
-      <input v-else-if="!control.takes_upload" v-model="text" v-bind="field" type="text" autocomplete="off"
-        :class="{ wide: control.example }" :placeholder="control.example || 'auto'" @change="$emit('change', text)">
+      <input v-else-if="control.kind !== 'data' || control.example || !control.takes_upload" v-model="text" v-bind="field" type="text" autocomplete="off"
+        :class="{ wide: control.kind === 'text' || control.kind === 'data' && control.example }" :placeholder="control.example || 'auto'" @change="$emit('change', text)">
       <slot></slot>
     </div>
     <input v-if="isTyped" v-model="text" type="text" class="wide" :aria-label="control.title + ' as text'"
@@ -20,7 +19,10 @@
       step="0.01" :aria-label="control.symbol + ' slider for ' + control.name" @change="$emit('change', text)">
     <p v-if="control.help" :id="field.id + '-help'" class="help">
       {{ control.help }}<span v-if="isTyped">: + for allies, - for opponents</span>.
-      <lab-upload v-if="control.takes_upload" :name="control.name" @upload="$emit('upload', $event)"></lab-upload>
+    </p>
+    <p v-if="control.takes_upload" class="help">
+      <lab-upload :name="control.name" @upload="$emit('upload', $event)"></lab-upload>, such as
+      <button class="plain" :aria-label="'A sample file: ' + control.name" @click="$emit('sample')">this sample</button>
     </p>
     <p v-if="control.report" class="report" role="status">{{ control.report }}</p>
     <p v-if="problem" ref="problem" :id="field.id + '-problem'" class="problem" role="alert">

@@ -3,6 +3,9 @@
   <div v-if="explanation" class="explanation" data-testid="inspector">
     <h4>{{ explanation.title }}</h4>
     <p v-for="line in explanation.lines" :key="line">{{ line }}</p>
+    <p v-if="explanation.verbs.length" class="verbs">In the code:
+      <button v-for="verb in explanation.verbs" :key="verb" class="plain" @click="$emit('read', verb)">{{ verb }}()</button>
+    </p>
     <table v-if="explanation.table">
       <tr v-for="(row, down) in explanation.table" :key="down">
         <td v-for="(cell, across) in row" :key="across"

@@ -3,8 +3,8 @@
   <figure :class="{ printing }">
     <slot></slot>
     <div v-if="printing" class="footnote">
-      <p>{{ [page.title, heading.caption, "seed " + heading.seed, "step " + step, page.story.caveat].filter(Boolean).join(" · ") }}</p>
-      <p>Made with Opinion Lab: {{ page.link }}</p>
+      <p>{{ [page.title, heading.caption, "seed " + heading.seed, step === undefined ? "" : "step " + step, page.story.caveat].filter(Boolean).join(" · ") }}</p>
+      <p>Made with Opinion Lab: {{ heading.link || page.link }}</p>
     </div>
     <div class="tools">
       <slot name="tools"></slot>
@@ -81,7 +81,7 @@ module.exports = {
       for (let paint = 0; paint < PAINTS_TO_SETTLE; paint++) await new Promise(requestAnimationFrame);
       const svg = compose(this.$el);
       const ending = `${this.name}.${format}`.toLowerCase().replaceAll(" ", "-");
-      const name = `${this.heading.file_stem}-step${this.step}-${ending}`;
+      const name = [this.heading.file_stem, this.step !== undefined && `step${this.step}`, ending].filter(Boolean).join("-");
       this.printing = false;
       const file = new File([format === "SVG" ? svg : await asPng(svg)], name);
       this.$el.dispatchEvent(new CustomEvent("save", { detail: file, bubbles: true }));

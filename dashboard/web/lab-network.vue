@@ -2,18 +2,17 @@
 <template>
   <div class="drawing" :class="{ small: scene.labels.length <= 4 }" role="img" :aria-label="'A network of ' + scene.labels.length + ' nodes'"
     :style="{ cursor: pointing ? 'pointer' : null }" @click="click" @mousemove="pointing = Boolean(target($event))">
-    <svg v-if="width" class="links" :width="width" :height="height" fill="none">
-      <path v-for="(stroke, index) in strokes" :key="index" v-bind="stroke"></path>
-    </svg>
+    <lab-links v-if="width" :links="links" :points="points" :radius="radius" :width="width" :height="height"></lab-links>
     <svg v-if="width" :width="width" :height="height" text-anchor="middle">
       <path v-if="selected" :d="selected.links" fill="none" stroke="#1d2733" stroke-width="1.2"></path>
       <g v-for="(layer, depth) in layers" :key="depth">
-        <path v-for="(d, shade) in layer.paths" :key="shade" :d="d" :fill="scene.legend.palette[shade]"
+        <path v-for="(d, shade) in layer.paths" :key="shade" :d="d" :fill="palette[shade]"
           stroke="#3d4854" :stroke-width="Math.min(1.3, radius / 9)"></path>
         <text v-for="(mark, index) in layer.marks" :key="'mark' + index" :x="mark.x" :y="mark.y" :fill="mark.fill"
           :font-size="mark.size" font-weight="600" dy="0.35em" v-text="mark.text"></text>
       </g>
-      <circle v-if="selected" :cx="selected.x" :cy="selected.y" :r="1.25 * radius + 3" fill="none"
+      <path v-if="paint.rings" class="rings" :d="rings" fill="none" stroke="#1d2733" :stroke-width="Math.min(2, Math.max(1, radius / 3))"></path>
+      <circle v-if="selected" :cx="selected.x" :cy="selected.y" :r="1.3 * radius + (paint.rings ? 5 : 3)" fill="none"
         stroke="#1d2733" stroke-width="2.5"></circle>
       <lab-names :nodes="named" :labels="scene.labels" :points="points" :radius="radius"
         :width="width" :height="height"></lab-names>
@@ -22,7 +21,7 @@
 </template>
 
 <script>
-const [INK, LINK, OPPONENTS] = ["#1d2733", "#6b7785", "#a3406f"];
+const INK = "#1d2733";
 const FEW = 60; // nodes, which are then all named
 const STAR = 3;
 const REACH = 12; // pixels, for a finger as well as a mouse
@@ -83,7 +82,7 @@ function depthsApart(points, reach) {
 }
 
 module.exports = {
-  props: ["scene", "paint", "weights", "agent", "neighbors"],
+  props: ["scene", "paint", "links", "palette", "agent", "neighbors"],
   data: () => ({ width: 0, height: 0, pointing: false }),
   computed: {
     few() {
@@ -109,26 +108,6 @@ module.exports = {
       const pixel = (middle, offset) => Math.round(10 * (middle + offset * scale)) / 10;
       return positions.map(([x, y]) => (turned ? [y, 1 - x] : [x, y]))
         .map(([x, y]) => [pixel(this.width / 2, x - 0.5), pixel(this.height / 2, 0.5 - y)]);
-    },
-    // The weights are a prop apart from `paint`, or every frame would redraw every link.
-    strokes() {
-      const { links, signs } = this.scene;
-      const width = links.length <= 30 ? 2.5 : links.length <= 150 ? 1.4 : 1;
-      const { points } = this;
-      const length = links.reduce((sum, [one, other]) => sum + distance(points[one], points[other]), 0);
-      // The more of the drawing that the links would cover, the fainter they are.
-      const opacity = Math.min(1, (0.16 * Math.min(this.width, this.height) ** 2) / length || 1);
-      const paths = new Map();
-      links.forEach((link, index) => {
-        const weight = this.weights?.[index];
-        const thickness = weight === undefined ? width : Math.min(9, 0.4 + 2.2 * Math.abs(weight));
-        const kind = (weight ?? signs?.[index]) < 0 ? -thickness : thickness;
-        paths.set(kind, (paths.get(kind) ?? "") + this.segment(...link));
-      });
-      return [...paths].map(([kind, d]) => ({
-        d, "stroke-opacity": opacity, "stroke-width": Math.abs(kind),
-        stroke: kind < 0 ? OPPONENTS : LINK, "stroke-dasharray": kind < 0 ? `${3 * width} ${2 * width}` : null,
-      }));
     },
     outlines() {
       return [0, 1, 2, 3].map((shape) => outline(shape, this.radius));
@@ -157,6 +136,10 @@ module.exports = {
       });
       return layers;
     },
+    rings() {
+      const ring = outline(0, 1.3 * this.radius + 1.5);
+      return this.paint.rings.map((node) => this.starts[node] + ring).join("");
+    },
     named() {
       const { labels, marked } = this.scene;
       if (this.holdsLabels) return [];
@@ -168,7 +151,7 @@ module.exports = {
       const point = this.points[this.agent];
       if (!point) return null;
       // In a small network the links are plain to see, and a solid line would hide their signs.
-      const others = this.scene.signs || this.scene.links.length <= 30 ? [] : this.neighbors;
+      const others = this.links.signed || this.links.ends.length <= 30 ? [] : this.neighbors;
       const links = others.filter((other) => this.points[other]).map((other) => this.segment(this.agent, other));
       return { x: point[0], y: point[1], links: links.join("") };
     },
@@ -186,7 +169,7 @@ module.exports = {
     mark(node, text) {
       const [x, y] = this.points[node];
       const size = this.radius * (text.length > 2 ? 0.62 : this.radius > 12 ? 0.9 : 1.2);
-      return { x, y, text, size, fill: isDark(this.scene.legend.palette[this.paint.shades[node]]) ? "#fff" : INK };
+      return { x, y, text, size, fill: isDark(this.palette[this.paint.shades[node]]) ? "#fff" : INK };
     },
     segment(one, other) {
       return `${this.starts[one]}L${this.points[other]}`;
@@ -198,7 +181,7 @@ module.exports = {
       const reach = scene.flippable ? 1.2 * this.radius : this.radius + REACH;
       const node = nearest(points, (point) => distance(point, [x, y]), reach);
       if (node >= 0) return ["select", node];
-      const links = scene.flippable ? scene.links : [];
+      const links = scene.flippable ? this.links.ends : [];
       const link = nearest(links, ([a, b]) => distanceToSegment([x, y], points[a], points[b]), REACH);
       return link < 0 ? null : ["flip", links[link]];
     },

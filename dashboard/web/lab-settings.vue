@@ -2,20 +2,27 @@
 <template>
   <aside aria-label="Settings" @input="$emit('typing', $event.target.type === 'text')" @change="$emit('typing', false)"
     @focusout="$emit('typing', false)">
-    <div v-if="form.compared" class="comparison" role="group" aria-label="Second run">
-      <lab-control id="compared" :control="differing" :pending="comparison(pending).name" @change="compareBy"></lab-control>
-      <lab-control id="compare" :control="form.compared" :pending="ofCompared(pending)" :refused="ofCompared(refused)"
-        :problem="problems.compare" @change="$emit('change', 'compare', form.compared.name + ':' + $event)"></lab-control>
+    <div v-if="second" class="comparison" role="group" aria-label="Run B">
+      <h4>Run B <button class="plain" aria-label="Remove run B" @click="$emit('change', 'compare', '')">Remove</button></h4>
+      <lab-control id="compared" :control="second.differing" :problem="second.compared ? null : problems.compare"
+        :pending="comparison(pending).name" @change="$emit('change', 'compare', $event + ':' + second.starts[$event])"></lab-control>
+      <lab-control v-if="second.compared" id="compare" :control="second.compared" :pending="ofCompared(pending)" :refused="ofCompared(refused)"
+        :problem="problems.compare" @change="$emit('change', 'compare', second.differing.value + ':' + $event)"></lab-control>
+      <lab-control v-for="control in second.controls" :key="control.name" v-bind="shown(control)" v-on="handlers(control)"></lab-control>
+      <p v-if="second.picked !== null" class="control picks">
+        <button :aria-pressed="String(picking)" @click="$emit('picking', !picking)">Pick on the network</button>
+        <button v-if="second.picked" class="plain" @click="$emit('change', 'pick', '')">Clear {{ second.picked }}</button>
+      </p>
+      <lab-control v-bind="shown(second.fork)" v-on="handlers(second.fork)"></lab-control>
     </div>
 
-    <lab-control v-bind="shown(form.seed)" @change="$emit('change', 'seed', $event)">
+    <lab-control v-bind="shown(form.seed)" v-on="handlers(form.seed)">
       <button aria-label="New seed" @click="$emit('change', 'seed', Math.floor(Math.random() * 100000))">New</button>
     </lab-control>
 
     <component v-for="group in groups" :is="group.tag" :key="model + group.tag">
       <summary v-if="group.tag === 'details'">More settings</summary>
-      <lab-control v-for="control in group.controls" :key="control.name" v-bind="shown(control)"
-        @change="$emit('change', control.name, $event)" @upload="$emit('upload', control.name, $event)"></lab-control>
+      <lab-control v-for="control in group.controls" :key="control.name" v-bind="shown(control)" v-on="handlers(control)"></lab-control>
     </component>
     <p v-if="form.unused.length" class="note">Kept, but with no effect just now: {{ form.unused.join("; ") }}.</p>
   </aside>
@@ -23,8 +30,11 @@
 
 <script>
 module.exports = {
-  props: ["form", "model", "pending", "refused", "problems"],
+  props: ["form", "model", "pending", "refused", "problems", "picking"],
   computed: {
+    second() {
+      return this.form.second;
+    },
     groups() {
       const { controls, paces } = this.form;
       return [
@@ -32,27 +42,22 @@ module.exports = {
         { tag: "details", controls: controls.filter(({ rare }) => rare) },
       ].filter((group) => group.controls.length);
     },
-    differing() {
-      const choices = this.form.controls.map(({ name, title }) => [name, title]);
-      return { title: "Run B differs in", value: this.form.compared.name, choices };
-    },
   },
   methods: {
     shown(control) {
       const { name } = control;
       return { id: name, control, pending: this.pending[name], refused: this.refused[name], problem: this.problems[name] };
     },
+    handlers({ name }) {
+      const passed = (event) => [event, (value) => this.$emit(event, name, value)];
+      return Object.fromEntries(["change", "upload", "sample"].map(passed));
+    },
     comparison(texts) {
       return texts.compare?.match(/^(?<name>\w+):(?<text>.*)/)?.groups ?? {};
     },
     ofCompared(texts) {
       const { name, text } = this.comparison(texts);
-      return name === this.form.compared.name ? text : undefined;
-    },
-    compareBy(name) {
-      const { value, choices } = this.form.controls.find((control) => control.name === name);
-      const other = choices.find(([choice]) => choice !== value);
-      this.$emit("change", "compare", `${name}:${other ? other[0] : value}`);
+      return name === this.second.differing.value ? text : undefined;
     },
   },
 };

@@ -2,7 +2,7 @@
 <template>
   <section class="story" aria-label="Lesson">
     <h2>{{ story.question }}</h2>
-    <button class="plain" :aria-expanded="String(open)" @click="open = !open">
+    <button v-if="lesson || story.introduction || story.source" class="plain" :aria-expanded="String(open)" @click="open = !open">
       {{ lesson ? "What to watch and try" : "About this model" }}
     </button>
     <p v-if="story.changed" class="note">

@@ -1,17 +1,20 @@
 <!-- The buttons that drive the runs. While they play, this asks for one frame after another. -->
 <template>
   <div class="transport" role="group" aria-label="Run">
+    <input class="timeline" type="range" aria-label="Go to step" min="0" :max="Math.max(1, status.furthest)"
+      :value="wantedStep === null ? status.goal : wantedStep" @input="seek(Number($event.target.value))">
     <button v-for="button in buttons" :key="button.name" class="drive" :title="'Key: ' + button.key"
       :class="{ suggested: button.name === (mode ? 'pause' : ended ? 'reset' : 'play') }"
       :aria-disabled="String(Boolean(ended && button.advances))" @click="command(button.name)">
       <svg viewBox="0 0 12 12" aria-hidden="true"><path :d="button.icon"></path></svg>{{ button.title }}
     </button>
     <p class="counter">
-      <b data-testid="step-count">{{ leading.step }}</b>
+      <b data-testid="step-count">{{ status.step }}</b>
       <span class="quiet">{{ progress }}</span>
     </p>
-    <button :aria-pressed="String(Boolean(page.form.compared))" title="Two runs from one seed, with one setting changed"
-      @click="$emit('change', 'compare', page.form.compared ? '' : page.form.first_comparison)">Compare</button>
+    <button title="A second run that goes on from this step, with one thing changed" @click="$emit('fork')">Fork here</button>
+    <button :aria-pressed="String(Boolean(page.form.second))" title="Two runs from one seed, with one setting changed"
+      @click="$emit('change', 'compare', page.form.second ? '' : page.form.first_comparison)">Compare</button>
     <button title="Run this setting from many seeds" @click="command('repeat')">Repeat</button>
   </div>
 </template>
@@ -32,26 +35,25 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const nextPaint = () => new Promise(requestAnimationFrame);
 
 module.exports = {
-  props: ["page", "frames", "typing", "ask"],
-  data: () => ({ buttons: BUTTONS, mode: null, repeats: 200 }), // the mode is "play", "end" or "repeat"
+  props: ["page", "status", "typing", "ask"],
+  // The mode is the action that is being asked for again and again: play, end, seek, repeat or explore.
+  data: () => ({ buttons: BUTTONS, mode: null, repeats: 200, wantedStep: null }),
   computed: {
-    leading() {
-      return this.frames.reduce((one, other) => (other.step > one.step ? other : one));
-    },
-    finished() {
-      return this.frames.every((frame) => frame.finished);
-    },
     progress() {
-      const { step, last_step: last } = this.leading;
-      if (this.finished) return "steps: finished";
+      const { step, last_step: last } = this.status;
+      if (this.status.finished) return "steps: finished";
       return last ? `of ${last} steps` : step === 1 ? "step" : "steps";
     },
     ended() {
-      return this.finished && !this.typing; // a typed value is about to start a new run
+      return this.status.finished && !this.typing; // a typed value is about to start a new run
     },
+  },
+  watch: {
+    status: "goOnSeeking",
   },
   mounted() {
     Object.assign(this, { turn: 0, panelDue: 0 });
+    this.goOnSeeking();
     addEventListener("keydown", this.onKey);
   },
   destroyed() {
@@ -73,22 +75,36 @@ module.exports = {
       this.repeats = total;
       this.command("repeat");
     },
-    stop() {
+    // Of all the steps that a drag passes over, only the latest is sent.
+    async seek(step) {
+      this.stop();
+      this.wantedStep = step;
+      await this.ask("seek", { step }, { wanted: () => this.wantedStep === step });
+      if (this.wantedStep === step) this.wantedStep = null;
+    },
+    // A fork or the slider may have set the runs a goal that one request could not reach.
+    goOnSeeking() {
+      if (this.status.going.seek && !this.mode) this.keepAsking("seek");
+    },
+    stop(only = this.mode) {
+      if (only !== this.mode) return;
       this.mode = null;
       this.turn++;
     },
     pause() {
       this.stop();
-      this.ask("look"); // so that the panel catches up
+      this.ask("pause");
     },
     async keepAsking(mode) {
       this.mode = mode;
       const turn = ++this.turn;
       const wanted = () => turn === this.turn;
       while (wanted()) {
-        const [{ frames }] = await Promise.all([this.askForFrame(mode, wanted), mode === "play" && this.pace()]);
-        const going = frames?.some((frame) => (mode === "repeat" ? frame.repeating : !frame.finished));
-        if (!going && wanted()) this.pause();
+        const [{ status }] = await Promise.all([this.askForFrame(mode, wanted), mode === "play" && this.pace()]);
+        if (!status?.going[mode] && wanted()) {
+          this.stop();
+          this.ask("look"); // so that the panel catches up
+        }
       }
     },
     async askForFrame(mode, wanted) {

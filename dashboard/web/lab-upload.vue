@@ -1,7 +1,5 @@
 <template>
-  <label class="upload">Upload a file
-    <input type="file" :aria-label="'Upload a file: ' + name" @change="choose($event.target)">
-  </label>
+  <label class="upload">Upload a file<input type="file" :aria-label="'Upload a file: ' + name" @change="choose($event.target)"></label>
 </template>
 
 <script>

@@ -3,7 +3,7 @@
 import io
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from experiments.cli.arguments import PAPERS, build_parser
 from experiments.errors import SweepError
@@ -13,13 +13,13 @@ from models.parameters import ParameterError
 REFUSED, DISK_OR_NETWORK_FAULT, INTERRUPTED = 2, 3, 130
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    """Run a command, and return its exit status."""
+def main(argv: Sequence[str] | None = None, serve: Callable[[Namespace], int] | None = None) -> int:
+    """Run a command, and return its exit status. The dashboard brings `serve`."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # redirected on Windows, it has no Greek letters
         sys.stdout.reconfigure(errors="backslashreplace")
-    arguments = build_parser().parse_args(argv)
+    arguments = build_parser(can_serve=bool(serve)).parse_args(argv)
     try:
-        return _run(arguments)
+        return serve(arguments) if serve and arguments.command == "serve" else _run(arguments)
     except (SweepError, ParameterError) as error:
         print(f"error: {error}", file=sys.stderr)
         return REFUSED

@@ -19,16 +19,33 @@ Run it again to finish a stopped sweep and retry failed runs. To add to it:
 MODEL --help lists a model's parameters, outcomes and tables."""
 
 
-def build_parser() -> argparse.ArgumentParser:
+def build_parser(can_serve: bool = False) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         description="Run Opinion Lab's models many times. With no command, run a short "
         "demonstration of each, with plots.",
         epilog="To open the dashboard: `opinion-lab serve`, or `solara run server.py`.",
     )
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
+    if can_serve:
+        _add_serve(commands)
     _add_sweep(commands)
     _add_replicate(commands)
     return parser
+
+
+def _add_serve(commands: Any) -> None:
+    add = commands.add_parser("serve", help="open the dashboard").add_argument
+    own = "one to open with, or your own as FILE.py or FILE.py:CLASS, which is reloaded when saved"
+    add("model", nargs="?", metavar="MODEL", help=own)
+    add("--host", default="localhost", help="0.0.0.0 opens it to your network (default: localhost)")
+    add("--port", type=_port, default=8765, help="(default: 8765)")
+    add("--no-open", action="store_true", help="do not open a browser")
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and int(text) <= 65535):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to 65535")
+    return int(text)
 
 
 def _add_sweep(commands: Any) -> None:

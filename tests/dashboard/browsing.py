@@ -41,7 +41,11 @@ def serving(command=SERVE, **environment):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    environment = os.environ | {"SOLARA_TELEMETRY_MIXPANEL_ENABLE": "false"} | environment
+    environment = (
+        os.environ
+        | {"SOLARA_TELEMETRY_MIXPANEL_ENABLE": "false", "OPINION_LAB_WARM_UP": "0"}
+        | environment
+    )
     server = subprocess.Popen(
         [sys.executable, "-m", *command, "--host=127.0.0.1", f"--port={port}", "--no-open"],
         cwd=PROJECT,

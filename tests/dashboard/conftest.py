@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from dashboard.protocol import MISHAP, Conversation, as_json
-from dashboard.run import advance_together
 from tests.dashboard.browsing import PATIENCE_SECONDS, Student, chromium, find_chromium, serving
 from tests.dashboard.proxy import Proxy
 
@@ -22,12 +21,22 @@ class Client:
         self.tab = self.conversation.tab
         self.opened = self.ask("open", query=query, origin="http://lab.test/")
 
-    def ask(self, action, content=None, **details):
+    def ask(self, action, content=None, brief=False, **details):
         message = {"number": self.shown["number"] + 1, "version": self.shown["version"]}
-        message |= {"action": action, "details": details}
+        message |= {"action": action, "details": details, "brief": brief}
         reply = json.loads(as_json(self.conversation.answer(message, content)))
         assert reply.get("notice") != MISHAP
+        earlier = [*self.shown.get("frames", []), {}, {}]
         self.shown |= reply
+        self.shown["frames"] = [
+            old | new
+            for old, new in zip(earlier, reply.get("frames", self.shown["frames"]), strict=False)
+        ]
+        return reply
+
+    def keep_asking(self, action, **details):
+        while (reply := self.ask(action, brief=True, **details))["status"]["going"][action]:
+            pass
         return reply
 
     def change(self, name, text):
@@ -37,16 +46,21 @@ class Client:
         return self.ask("upload", text.encode(), name=name, file_name=file_name)
 
     def advance(self, steps=10**9):
-        stop = self.model.steps + steps
-        while self.model.steps < stop and not all(run.finished for run in self.tab.runs):
-            advance_together(self.tab.runs, stop - self.model.steps)
+        return self.seek(min(self.stage.step + steps, 10**7))
+
+    def seek(self, step=None):
+        self.ask("seek", step=step, brief=True)
+        self.keep_asking("seek")
         self.ask("look")
         return self
 
     def repeat(self, total):
-        while any(frame["repeating"] for frame in self.ask("repeat", total=total)["frames"]):
-            pass
-        return [panel["content"] for panel in self.ask("look", panel="Repeat")["panels"]]
+        self.keep_asking("repeat", total=total)
+        return self.panel("Repeat")
+
+    def explore(self):
+        assert not self.keep_asking("explore").get("problems")
+        return self.panel("Explore")
 
     def panel(self, name):
         return self.ask("look", panel=name)["panels"][0]["content"]
@@ -57,6 +71,10 @@ class Client:
     def table(self, name):
         text = self.ask("download", name=name)["file"]["text"]
         return pd.read_csv(io.BytesIO(text.encode()))
+
+    @property
+    def stage(self):
+        return self.tab.stage
 
     @property
     def page(self):
@@ -72,19 +90,21 @@ class Client:
 
     @property
     def model(self):
-        return self.tab.runs[0].model
+        return self.stage.runs[0].model
 
     @property
     def view(self):
-        return self.tab.runs[0].view
+        return self.stage.runs[0].view
 
     @property
     def summaries(self):
-        return [run.model.summary() for run in self.tab.runs]
+        return [run.model.summary() for run in self.stage.runs]
 
     @property
     def controls(self):
-        return {control["name"]: control for control in self.page["form"]["controls"]}
+        form = self.page["form"]
+        every = [*form["controls"], *(form["second"]["controls"] if form["second"] else [])]
+        return {control["name"]: control for control in every}
 
 
 @pytest.fixture

@@ -150,8 +150,8 @@ def test_watching_a_seed_keeps_the_repeat_that_found_it(new_student):
     student = new_student("lesson=black-swans")
     student.button("Repeat").click()
     student.page.get_by_text("200 of 200 done").wait_for()
-    student.page.get_by_role("button", name="Watch seed").first.click()
+    student.page.get_by_role("button", name="Watch run").first.click()
     student.run_to_the_end()
     assert "seed=12&" not in student.page.url
     assert student.readout()["Winner"].endswith("(ghost)")
-    expect(student.page.get_by_test_id("repeat")).to_contain_text("Seeds 13 to 212")
+    expect(student.page.get_by_test_id("repeat")).to_contain_text("a sweep from seed 12")

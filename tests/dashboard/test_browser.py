@@ -35,7 +35,7 @@ def test_every_panel_of_every_model_draws(new_student):
             tab.click()
             student.settle()
             student.page.get_by_role("tabpanel").locator(
-                ".chart svg, .explanation, .hint"
+                ".chart svg, .explanation, .hint, .listing"
             ).first.wait_for()
     student.page.go_back()
     student.page.get_by_text("A reconstruction, with defaults calibrated").first.wait_for()
@@ -86,7 +86,7 @@ def test_comparing_and_repeating_from_the_keyboard(new_student):
     assert student.step == 1
     keyboard.press("Tab")
     keyboard.press("Enter")
-    student.page.get_by_text("200 of 200 done").nth(1).wait_for()
+    student.page.get_by_text("200 of 200 done").wait_for()
     expect(student.page.get_by_test_id("repeat").first).to_contain_text("reconstruction")
 
 

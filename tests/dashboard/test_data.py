@@ -8,7 +8,6 @@ import pytest
 
 from dashboard import limits
 from dashboard.history import MOST_SAMPLES
-from experiments.statistics import wilson_interval
 from models import ElectionModel
 from networks import read_network
 
@@ -113,7 +112,7 @@ def test_an_upload_goes_along_to_another_model(client):
 def test_real_ballots_keep_their_names_their_number_and_their_count(client):
     tab = client("model=election&tamper=false&n_agents=22")
     tab.upload("preferences", "fruit.soc", BALLOTS.replace("9:", "900:").replace("2: 2", "200: 2"))
-    assert "22 voters stand for 1,100 real ballots, 50 each" in tab.scene["note"]
+    assert "22 voters stand for 1,100 real ballots, 50 each" in tab.frame["note"]
     assert "Apples: 900 · 1 Pears: 200 · 2 Plums: 0" in tab.panel("Real ballots")["note"]
     assert "Apples" in tab.advance().frame["readout"]["Winner"]
     assert "Apples" in tab.why(0)["title"]
@@ -172,21 +171,9 @@ def test_a_table_that_is_too_large_is_refused(client, monkeypatch):
     assert "up to 1,000" in client().ask("download", name="agents.csv")["notice"]
 
 
-def test_repeat_counts_the_seeds_after_the_pages_own(client):
-    [report] = client("model=election&seed=10").repeat(60)
-    swans = []
-    for seed in range(11, 71):
-        model = ElectionModel(rng=seed, collect_every=0)
-        model.run()
-        swans += [str(seed)] * model.summary()["ghost_won"]
-    estimate = report["estimates"][0]
-    assert estimate["bar"] == pytest.approx([len(swans) / 60, *wilson_interval(len(swans), 60)])
-    assert estimate["seeds"] == swans[:4]
-
-
 def test_ten_million_steps_keep_a_bounded_history(client):
     tab = client("network=type_a&priors=figure&max_steps=10000000").advance()
-    steps = tab.tab.runs[0].history.steps
+    steps = tab.view.history.steps
     assert (steps[0], steps[-1]) == (0, 10**7)
     assert MOST_SAMPLES / 2 <= len(steps) <= MOST_SAMPLES + 2
     assert len(set(np.diff(steps[:-1]))) == 1
@@ -197,14 +184,14 @@ def test_a_run_stops_before_its_log_of_eras_grows_too_large(client, monkeypatch)
     tab = client("lesson=type-a").advance()
     assert tab.model.steps < 50_000
     assert "Stopped" in tab.ask("look")["frames"][0]["halted"]
-    assert "Stopped" in tab.repeat(5)[0]["note"]
+    assert "Stopped" in tab.repeat(5)["note"]
 
 
 def test_a_run_that_is_stopped_between_two_samples_can_still_be_drawn(client, monkeypatch):
     tab = client("network=type_a").advance(5000)
-    [run] = tab.tab.runs
-    stop = 5001 + (5001 % run.history.stride == 0)
-    monkeypatch.setattr(run.view, "halted", lambda: "Stopped" * (run.model.steps >= stop))
+    [run] = tab.stage.runs
+    stop = 5001 + (5001 % run.view.history.stride == 0)
+    monkeypatch.setattr(run.view, "halted", lambda model: "Stopped" * (model.steps >= stop))
     run.hurry(stop - 5000)
-    assert run.history.stride > 1
+    assert run.view.history.stride > 1
     assert tab.ask("look")["frames"][0]["halted"] == "Stopped"

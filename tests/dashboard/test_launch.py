@@ -8,8 +8,8 @@ from tests.dashboard.browsing import PROJECT
 
 
 def test_other_commands_go_to_the_sweep_runner(monkeypatch):
-    monkeypatch.setattr("experiments.cli.main", lambda argv: argv)
-    assert launch.main(["sweep", "election"]) == ["sweep", "election"]
+    monkeypatch.setattr("experiments.cli._sweep", lambda given: given.experiment)
+    assert launch.main(["sweep", "election"]) == "election"
 
 
 def test_serve_stays_on_this_machine_by_default(monkeypatch):
@@ -24,8 +24,14 @@ def test_a_bad_port_is_refused(capsys):
     assert "0 to 65535" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("name", ["absent.py", "elections", "README.md"])
+def test_what_is_no_models_file_is_refused(capsys, name):
+    assert launch.main(["serve", name]) == 2
+    assert f"{name} is not a model's file" in capsys.readouterr().err
+
+
 def test_help_loads_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "dashboard.launch", "serve", "--help"]
     done = subprocess.run(command, cwd=PROJECT, capture_output=True, text=True, check=True)
     assert "--port" in done.stdout
-    assert not [name for name in ("numpy", "solara") if name in done.stderr]
+    assert not [name for name in ("numba", "mesa", "solara") if name in done.stderr]

@@ -7,8 +7,12 @@ from dashboard.legends import STAR
 from dashboard.lessons import LESSONS
 
 
-def rate(report, title):
-    return next(each["bar"][0] for each in report["estimates"] if each["title"].startswith(title))
+def row(report, outcome):
+    return next(each for each in report["rows"] if each["name"] == outcome)
+
+
+def means(report, outcome):
+    return [each["bar"][0] for each in row(report, outcome)["estimates"]]
 
 
 @pytest.mark.parametrize("name", LESSONS)
@@ -35,10 +39,10 @@ def test_agent_one_is_intermittent_of_the_lessons_type(client, kind):
 
 
 def test_type_c_swings_between_two_wrong_biases_and_ends_at_the_lower(client):
-    means = client("lesson=type-c").advance().tab.runs[0].history["mean"][:, 0]
-    assert np.count_nonzero(np.diff(means > 0.6)) >= 4
-    assert means.max() == pytest.approx(0.7)
-    np.testing.assert_allclose(means[-len(means) // 4 :], 0.5, atol=1e-3)
+    course = client("lesson=type-c").advance().view.history["each mean"][:, 0]
+    assert np.count_nonzero(np.diff(course > 0.6)) >= 4
+    assert course.max() == pytest.approx(0.7)
+    np.testing.assert_allclose(course[-len(course) // 4 :], 0.5, atol=1e-3)
 
 
 @pytest.mark.parametrize("name", ["echo-chambers", "more-ties"])
@@ -67,8 +71,10 @@ def test_only_the_popular_ghost_wins(client):
 
 
 def test_a_favourites_win_is_no_black_swan(client):
-    titles = [report["estimates"][0]["title"] for report in client("lesson=backfire").repeat(2)]
-    assert titles == ["Ghost wins (black swans)", "Ghost wins"]
+    tab = client("lesson=backfire")
+    assert row(tab.repeat(2), "ghost_won")["title"] == "Ghost wins"
+    tab.change("compare", "")
+    assert row(tab.repeat(2), "ghost_won")["title"] == "Ghost wins (black swans)"
 
 
 def test_the_black_swan_is_carried_by_the_marked_voters_who_prefer_the_target(client):
@@ -87,11 +93,10 @@ def test_the_black_swan_is_carried_by_the_marked_voters_who_prefer_the_target(cl
 
 
 def test_black_swans_need_uneven_confidence(client):
-    shuffled, equalised = client(
-        "lesson=black-swans&control=shuffled&compare=control:equalised"
-    ).repeat(1000)
-    assert 0.06 < rate(shuffled, "Ghost wins") < 0.15
-    assert rate(equalised, "Ghost wins") < 0.05
+    tab = client("lesson=black-swans&control=shuffled&compare=control:equalised")
+    shuffled, equalised = means(tab.repeat(1000), "ghost_won")
+    assert 0.06 < shuffled < 0.15
+    assert equalised < 0.05
 
 
 def test_the_dog_learns_to_salivate_at_the_bell_and_at_nothing(client):

@@ -136,10 +136,11 @@ def test_compared_runs_share_a_seed_and_differ_in_one_setting(client):
 @pytest.mark.parametrize("query", ["lesson=type-a", "n_agents=12"])
 def test_a_flip_changes_one_sign_and_nothing_else(client, query):
     tab = client(query)
-    [before], priors = tab.opened["scenes"], tab.model.beliefs.copy()
-    [after] = tab.ask("flip", link=before["links"][2])["scenes"]
-    signs = before["signs"]
-    assert after == before | {"signs": [*signs[:2], -signs[2], *signs[3:]]}
+    before, priors = tab.frame["links"], tab.model.beliefs.copy()
+    assert tab.ask("flip", link=before["ends"][2])["scenes"] == tab.opened["scenes"]
+    after = tab.frame["links"]
+    assert after["ends"] == before["ends"]
+    assert np.flatnonzero(np.not_equal(after["kinds"], before["kinds"])).tolist() == [2]
     np.testing.assert_allclose(tab.model.beliefs, priors)
     assert "flip" not in tab.change("network", "type_b")["page"]["address"]
 
@@ -148,7 +149,7 @@ def test_unflipping_brings_back_the_parameters_of_the_network(client):
     tab = client("n_agents=12&opponent_share=0.5")
     tab.change("flip", "0-1")
     assert tab.controls["opponent_share"]["value"] == "0.5"
-    assert tab.change("flip", "")["scenes"] == tab.opened["scenes"]
+    assert tab.change("flip", "")["frames"] == tab.opened["frames"]
 
 
 @pytest.mark.parametrize(
@@ -201,7 +202,11 @@ def test_a_setting_outlasts_a_visit_to_where_it_does_not_apply(client):
 def test_a_setting_that_only_run_b_uses_shows_its_value(client):
     tab = client("lesson=tampered-poll")
     tab.change("poll_floor", "maximum")
-    assert tab.controls["poll_floor"]["value"] == tab.tab.runs[1].parameters.poll_floor == "maximum"
+    assert (
+        tab.controls["poll_floor"]["value"]
+        == tab.stage.runs[1].model.parameters.poll_floor
+        == "maximum"
+    )
 
 
 def test_a_slider_offers_only_what_would_be_taken(client):

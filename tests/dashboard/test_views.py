@@ -34,10 +34,10 @@ def test_everything_can_be_drawn_at_any_stage(client, query):
         for agent in (0, len(scene["labels"]) - 1):
             assert tab.why(agent)["lines"]
             assert "nan" not in str(tab.why(agent)).replace("nant", "")
-            assert all(tab.panel(name)["title"] for name in tab.page["panels"][:-1])
+            assert all(tab.panel(name)["title"] for name in tab.page["panels"][:-3])
         paint = tab.frame["paint"]
         assert len(paint["shades"]) == len(scene["labels"])
-        assert set(paint["shades"]) <= set(range(len(scene["legend"]["palette"])))
+        assert set(paint["shades"]) <= set(range(len(tab.frame["legend"]["palette"])))
 
 
 def test_a_learners_belief_is_shown_before_and_after_the_toss_and_its_peers(client):
@@ -76,9 +76,9 @@ def test_chance_is_what_shuffling_the_beliefs_gives(client):
 
 def test_a_measure_has_one_name_above_the_network_and_in_repeat(client):
     tab = client("model=echo-chamber&n_agents=60&p_declare=0.1&seed=1")
+    estimates = {row["title"]: row["estimates"][0]["value"] for row in tab.repeat(1)["rows"]}
+    tab.change("seed", str(tab.tab.repeated.seed(0)))
     readout = tab.advance().frame["readout"]
-    tab.change("seed", "0")
-    estimates = {each["title"]: each["value"] for each in tab.repeat(1)[0]["estimates"]}
     [shared] = set(readout) & set(estimates)
     assert readout[shared] == estimates[shared]
 
@@ -91,8 +91,8 @@ def test_the_source_is_not_an_undecided_user(client):
 
 @pytest.mark.parametrize("model", ["echo-chamber", "election"])
 def test_hostile_links_that_count_as_ties_are_owned_up_to(client, model):
-    assert "plain ties: 1 of 2" in client(f"model={model}&network=1%2B2+2-3").scene["note"]
-    assert client(f"model={model}&network=1%2B2").scene["note"] == ""
+    assert "plain ties: 1 of 2" in client(f"model={model}&network=1%2B2+2-3").frame["note"]
+    assert client(f"model={model}&network=1%2B2").frame["note"] == ""
 
 
 def test_the_value_that_is_cut_to_zero_is_shown(client):
@@ -107,7 +107,7 @@ def test_the_value_that_is_cut_to_zero_is_shown(client):
 
 def test_the_pale_learners_are_those_who_favour_the_truth_and_partisans_are_stars(client):
     tab = client("partisans=7:0.4").advance(30)
-    paint, palette = tab.frame["paint"], tab.scene["legend"]["palette"]
+    paint, palette = tab.frame["paint"], tab.frame["legend"]["palette"]
     pale = np.array(palette)[paint["shades"]] == "#f4f1e8"
     assert 0 < pale.mean() == tab.model.summary()["share_correct"]
     assert np.flatnonzero(np.equal(paint["shapes"], STAR)).tolist() == [7]
