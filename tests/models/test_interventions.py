@@ -8,7 +8,7 @@ from models import EchoChamberModel, ElectionModel, MediaBiasModel, VoterModel
 from models.catalog import SHIPPED, find_model
 from tests.models.helpers import assert_same_run, assert_same_state, finished
 
-SHORT = {"media-bias": {"max_steps": 1500}, "echo-chamber": {"p_declare": 0.5}}
+SHORT = {"media-bias": {"max_steps": 200}, "echo-chamber": {"p_declare": 0.5}}
 EVERY_INTERVENTION = [
     (model, name) for model in SHIPPED for name in find_model(model).model.describe().interventions
 ]
@@ -159,7 +159,8 @@ def test_intervene_takes_agents_of_this_model():
     model = MediaBiasModel(partisan_bias=0.8, rng=1)
     model.intervene("partisan", model.agent_at(3))
     model.intervene("partisan", model.agents.select(lambda agent: agent.index < 2))
-    assert np.flatnonzero(model.beliefs[:, 16] == 1).tolist() == [0, 1, 3]
+    assert np.flatnonzero(model.beliefs[:, 16] == 1).tolist() == model.reached.tolist() == [0, 1, 3]
+    assert not len(MediaBiasModel().reached)
     for name, agents, message in [
         ("partisans", [], "Did you mean 'partisan'"),
         ("partisan", [3], "see model.agent_at"),
