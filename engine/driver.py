@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from numba.core.errors import NumbaError
 
-from engine import entries
+from engine import entries, sources
 from engine.agent import RowAgent
 from engine.checkpoint import Checkpoint
 from engine.columns import Column
@@ -130,21 +130,29 @@ class Driver:
 
     def _find(self, entry: Entry, roots: SimpleNamespace) -> tuple[Kernel, Any]:
         """The translation that applies now, and the values that it is to be given."""
-        population = self.population
-        population.settle()
+        self.population.settle()
         versions = self._known().setdefault(entry, [])
-        for kernel in versions:
-            if values := kernel.guards.read(roots, population):
+        if found := self._first_that_applies(versions, roots):
+            return found
+        with sources.LOCK:  # and another thread may have done this meanwhile
+            return self._first_that_applies(versions, roots) or self._add(entry, versions, roots)
+
+    def _first_that_applies(self, versions: list[Kernel], roots: SimpleNamespace) -> Any:
+        for kernel in versions[::-1]:
+            if values := kernel.guards.read(roots, self.population):
                 return kernel, values
+        return None
+
+    def _add(self, entry: Entry, versions: list[Kernel], roots: SimpleNamespace) -> Any:
         roots.constants = SimpleNamespace()
         trusted: frozenset[str] = getattr(self.model, "shipped_code", frozenset())
-        kernel = Kernel(Program(entry, population, roots, trusted))
-        if (values := kernel.guards.read(roots, population)) is None:
-            kernel.refusal = Refusal(
-                "a value that is new at each look", f"class {type(self.model).__name__}"
-            )
+        kernel = Kernel(Program(entry, self.population, roots, trusted))
+        if (values := kernel.guards.read(roots, self.population)) is None:
+            where = f"class {type(self.model).__name__}"
+            kernel.refusal = Refusal("a value that is new at each look", where)
         else:
-            versions[:] = kernel, *versions[:MOST_VERSIONS]
+            versions.append(kernel)
+            del versions[:-MOST_VERSIONS]
         return kernel, values
 
     def _compilable(self, names: tuple[str, ...]) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import linecache
+import threading
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
@@ -10,6 +11,9 @@ from types import CodeType
 from typing import Any
 
 Definition = ast.FunctionDef | ast.Lambda
+
+# Python 3.11 cannot build syntax trees in two threads at once, and each tab of the page is one.
+LOCK = threading.RLock()
 
 # What each file said when its classes were made. It may have been edited since, or be on another
 # machine, or be a notebook's cell.
@@ -97,7 +101,7 @@ def _makes(tree: ast.AST, code: CodeType) -> bool:
 @lru_cache(maxsize=64)
 def _parsed(text: str) -> ast.Module:
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with LOCK, warnings.catch_warnings(action="ignore"):
             return ast.parse(text)
     except (SyntaxError, ValueError):
         return ast.Module([], [])
@@ -107,7 +111,7 @@ def _parsed(text: str) -> ast.Module:
 def _essences(tree: Any) -> set[Any]:
     module = tree if isinstance(tree, ast.Module) else ast.Module([tree], [])
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with LOCK, warnings.catch_warnings(action="ignore"):
             return set(map(_essence, _nested(compile(module, "", "exec", dont_inherit=True))))
     except SyntaxError:
         return set()
