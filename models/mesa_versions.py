@@ -15,6 +15,7 @@ class PortableModel(mesa.Model):
     seed: int
     steps: int
     running: bool
+    scenario: Any = None  # or Mesa 3.5's SolaraViz would pass one to `__init__` at each reset
 
     def __getattr__(self, name: str) -> Any:
         own = self.__dict__
@@ -28,6 +29,7 @@ class PortableModel(mesa.Model):
             mesa.Model.__init__(self, rng=self.seed)
         finally:
             del own["_is_making_mesas_parts"]
+            own.pop("scenario", None)
             own.update(ours)
         self.set_clock(self.steps)
         return getattr(self, name)

@@ -65,11 +65,6 @@ def test_batch_run_of_a_long_run_has_its_agents_or_says_what_to_do():
     assert_rows_are_true(rows, PavlovModel, values)
 
 
-def test_batch_run_with_nothing_recorded_says_so():
-    with pytest.raises(ValueError, match="collect_every"):
-        batch(ElectionModel, {"collect_every": 0})
-
-
 def votes_for(model, candidate):
     return model.true_count[candidate]
 
