@@ -25,9 +25,10 @@ class Stage:
         self.furthest = self.step
         self.scenes: list[Scene] = []
         for run in self.runs:
-            shared = (earlier.scenes if earlier and source else self.scenes)[:1]
+            shared = (earlier.first_scenes if earlier and source else self.scenes)[:1]
             is_same = shared and (source or run.setup.origin == setups[0].origin)
             self.scenes.append(shared[0] if is_same else run.view.scene())
+        self.first_scenes: list[Scene] = self.scenes  # before any is rearranged
         self._colouring: Colouring | None = None
         self.present(plan)
 

@@ -123,6 +123,9 @@ class Tab(Workbench):
     @action
     def reset(self) -> None:
         self.stage.go_to(0)
+        if self.stage.scenes is not self.stage.first_scenes:
+            self.stage.scenes = self.stage.first_scenes
+            self.version += 1
 
     @action
     def seek(

@@ -52,8 +52,10 @@ def _rough_places(hops: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     squares -= squares.mean(axis=1, keepdims=True)
     axes = np.linalg.eigh(squares @ squares.T).eigenvectors[:, -2:]
     places = squares.T @ axes
+    # Where all are linked, the pivots alone would stand out, too far for the springs to pull in.
+    places = np.clip(places / (places.std() or 1), -2.5, 2.5)
     # The noise parts nodes that are equally far from every pivot.
-    return (places / (places.std() or 1) + rng.normal(0, 0.02, places.shape)) @ [1, 1j]
+    return (places + rng.normal(0, 0.02, places.shape)) @ [1, 1j]
 
 
 @compiled

@@ -1,12 +1,13 @@
 <template>
   <figcaption class="legend">
     <span v-if="legend.scale" class="key">
-      <span>{{ legend.scale[0] }}: {{ legend.scale[1] }}</span>
+      <span>{{ legend.scale[0] }}:</span>
+      <span class="end">{{ legend.scale[1] }}</span>
       <svg :width="rampWidth" height="12">
         <rect v-for="(colour, index) in ramp" :key="index" :x="(rampWidth * index) / ramp.length"
           :width="rampWidth" height="12" :fill="colour"></rect>
       </svg>
-      <span>{{ legend.scale[2] }}</span>
+      <span class="end">{{ legend.scale[2] }}</span>
     </span>
     <span v-if="legend.title">{{ legend.title }}:</span>
     <span v-for="(key, index) in legend.keys" :key="index" class="key">

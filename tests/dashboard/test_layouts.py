@@ -29,3 +29,8 @@ def test_nodes_without_links_get_places_of_their_own_in_the_square(size):
     places = layout(Network.from_graph(nx.empty_graph(size)))
     assert len(np.unique(places, axis=0)) == size
     assert (abs(places - 0.5) <= 0.5 + 1e-12).all()
+
+
+def test_where_all_are_linked_the_nodes_fill_a_disc():
+    reaches = np.hypot(*(layout(Network.from_graph(nx.complete_graph(100))) - 0.5).T)
+    assert np.median(reaches) > 0.6 * reaches.max()
