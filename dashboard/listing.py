@@ -1,6 +1,7 @@
 """The code that runs, for the Code panel: the agent's, the model's and the rules that they call."""
 
 import inspect
+import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -59,9 +60,9 @@ def text_piece(text: str) -> Piece:
 
 def _piece(thing: Any) -> Piece | None:
     try:
-        lines, first = inspect.getsourcelines(thing)
+        lines, first = _source_of(thing)
         spans = {name: inspect.getsourcelines(each) for name, each in _methods(thing).items()}
-    except (OSError, TypeError, SyntaxError):
+    except (OSError, TypeError, StopIteration):
         return None
     module = sys.modules[thing.__module__]
     file = (
@@ -71,6 +72,16 @@ def _piece(thing: Any) -> Piece | None:
     )
     methods = {name: (start, start + len(own)) for name, (own, start) in spans.items()}
     return Piece(file, first, _highlighted("".join(lines)), methods)
+
+
+def _source_of(thing: Any) -> tuple[list[str], int]:
+    """For a class `inspect` would parse the file, which two threads may not do at once."""
+    if not inspect.isclass(thing):
+        return inspect.getsourcelines(thing)
+    lines = inspect.getsourcelines(sys.modules[thing.__module__])[0]
+    opening = re.compile(rf"\s*class {thing.__name__}\b")
+    first = next(place for place, line in enumerate(lines) if opening.match(line))
+    return inspect.getblock(lines[first:]), first + 1
 
 
 def _methods(cls: Any) -> dict[str, FunctionType]:

@@ -15,7 +15,7 @@ from dashboard.views.parts import Explanation, Paint
 from dashboard.wording import percent
 
 SHAPES = {"intermittent": CIRCLE, "stable": SQUARE, "turbulent": DIAMOND}  # as in the paper
-MOST_LINES, MOST_HEAT_ROWS = 12, 100
+MOST_LINES, MOST_STEPS, MOST_HEAT_ROWS = 12, 150, 100
 BIAS_COLOURS = ("#003a5c", BLUE, "#f4f1e8", VERMILION, "#7a2e00")  # the truth is in the middle
 
 
@@ -107,7 +107,8 @@ class MediaBiasView(View):
                 for one, colour in enumerate(colours.SERIES[:size])
             ]
         some = spread(np.arange(size), MOST_LINES)
-        lines = [self.over_time("", values[:, one], GREY, width=0.8) for one in some]
+        rows = spread(np.arange(len(values)), MOST_STEPS)
+        lines = [charts.lines(self.history.steps[rows], values[np.ix_(rows, some)], GREY, 0.8)]
         lines[0]["name"] = f"{len(some)} of the agents"
         lines.append(self.over_time("Everyone's mean", self.history[of_all], BLUE))
         if agent is not None:

@@ -11,7 +11,7 @@ from dashboard.colours import INK
 from dashboard.views.base import Plot, View, spread
 from dashboard.views.colouring import Colouring, as_numbers
 
-MOST_LINES, MOST_POINTS = 100, 8_000  # in the plot of each agent
+MOST_LINES, MOST_STEPS = 100, 101  # in the plot of each agent; a larger crowd gets half the lines
 MOST_KEPT = 12  # attributes whose history is kept
 BINS = 20
 LINE_COLOURS = ("#003a5c", "#0072B2", "#7f9fae", "#c99a6b", "#D55E00", "#7a2e00")  # none is pale
@@ -60,8 +60,8 @@ class PlainView(View):
         """A line for each of some agents, in the colour of its first value."""
         name, values = wording.title(colouring.name), as_numbers(values)
         first = values[np.isfinite(values).any(axis=1).argmax()]
-        some = spread(np.argsort(first), MOST_LINES)
-        rows = spread(np.arange(len(values)), max(100, MOST_POINTS // len(some)))
+        some = spread(np.argsort(first), MOST_LINES // (1 + (len(first) > MOST_LINES)))
+        rows = spread(np.arange(len(values)), MOST_STEPS * max(1, 20 // len(some)))
         steps, values = self.history.steps[rows], values[rows]
         bands = np.array_split(some, len(LINE_COLOURS))
         lines = [

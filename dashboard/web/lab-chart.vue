@@ -74,10 +74,14 @@ module.exports = {
       if (nearest) this.$emit("point", { point: nearest.point, curve: nearest.curve });
     },
     draw() {
+      // To keep the axes is far quicker than to make them anew, but leaves any option that is not given.
+      const frame = JSON.stringify([this.title, ...[this.option?.xAxis, this.option?.yAxis].map((axis) => Object.keys(axis ?? {}))]);
+      const merging = this.chart && frame === this.frame ? { replaceMerge: "series" } : { notMerge: true };
+      this.frame = this.chart && frame;
       if (!this.option) return this.chart?.clear();
       const textStyle = { fontFamily: getComputedStyle(this.$el).fontFamily };
-      const series = this.option.series.map(drawable);
-      this.chart?.setOption({ ...this.option, series, textStyle, animation: false }, { notMerge: true });
+      const series = this.option.series.map((each) => ({ ...drawable(each), silent: true }));
+      this.chart?.setOption({ ...this.option, series, textStyle, animation: false }, merging);
     },
   },
 };

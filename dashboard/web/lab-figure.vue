@@ -1,7 +1,7 @@
 <!-- A figure that can be saved. For that it is laid out at one size, whatever the screen's. -->
 <template>
   <figure :class="{ printing }">
-    <slot></slot>
+    <slot :printing="printing"></slot>
     <div v-if="printing" class="footnote">
       <p>{{ [page.title, heading.caption, "seed " + heading.seed, step === undefined ? "" : "step " + step, page.story.caveat].filter(Boolean).join(" · ") }}</p>
       <p>Made with Opinion Lab: {{ heading.link || page.link }}</p>

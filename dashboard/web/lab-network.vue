@@ -3,11 +3,12 @@
   <div class="drawing" :class="{ small: scene.labels.length <= 4 }" role="img" :aria-label="'A network of ' + scene.labels.length + ' nodes'"
     :style="{ cursor: pointing ? 'pointer' : null }" @click="click" @mousemove="pointing = Boolean(target($event))">
     <lab-links v-if="width" :links="links" :points="points" :radius="radius" :width="width" :height="height"></lab-links>
+    <lab-crowd v-if="width && isCrowd" :points="points" :paint="paint" :palette="palette" :outlines="outlines" :edge="edge"
+      :radius="radius" :width="width" :height="height"></lab-crowd>
     <svg v-if="width" :width="width" :height="height" text-anchor="middle">
       <path v-if="selected" :d="selected.links" fill="none" stroke="#1d2733" stroke-width="1.2"></path>
-      <g v-for="(layer, depth) in layers" :key="depth">
-        <path v-for="(d, shade) in layer.paths" :key="shade" :d="d" :fill="palette[shade]"
-          stroke="#3d4854" :stroke-width="Math.min(1.3, radius / 9)"></path>
+      <g v-for="(layer, depth) in isCrowd ? [] : layers" :key="depth">
+        <path v-for="(d, shade) in layer.paths" :key="shade" :d="d" :fill="palette[shade]" v-bind="edge"></path>
         <text v-for="(mark, index) in layer.marks" :key="'mark' + index" :x="mark.x" :y="mark.y" :fill="mark.fill"
           :font-size="mark.size" font-weight="600" dy="0.35em" v-text="mark.text"></text>
       </g>
@@ -23,6 +24,7 @@
 <script>
 const INK = "#1d2733";
 const FEW = 60; // nodes, which are then all named
+const CROWD = 250; // nodes, past which only a saved figure has them as shapes
 const STAR = 3;
 const REACH = 12; // pixels, for a finger as well as a mouse
 
@@ -82,11 +84,17 @@ function depthsApart(points, reach) {
 }
 
 module.exports = {
-  props: ["scene", "paint", "links", "palette", "agent", "neighbors"],
+  props: ["scene", "paint", "links", "palette", "agent", "neighbors", "printing"],
   data: () => ({ width: 0, height: 0, pointing: false }),
   computed: {
     few() {
       return this.scene.labels.length <= FEW;
+    },
+    isCrowd() {
+      return this.scene.labels.length > CROWD && !this.printing && !(this.scene.marked && this.radius >= 5);
+    },
+    edge() {
+      return { stroke: "#3d4854", "stroke-width": Math.min(1.3, this.radius / 9) };
     },
     roomiestRadius() {
       const count = this.scene.labels.length;

@@ -4,12 +4,14 @@
     <h3 v-if="heading.caption" :title="heading.caption">{{ heading.caption }}</h3>
     <div class="card scene">
       <lab-figure class="network" name="Network" :page="page" :heading="heading" :step="frame.step">
-        <dl class="readout">
-          <div v-for="(value, title) in frame.readout" :key="title"><dt>{{ title }}</dt><dd>{{ value }}</dd></div>
-        </dl>
-        <lab-network :scene="scene" :paint="frame.paint" :links="frame.links" :palette="frame.legend.palette" :agent="panel.agent"
-          :neighbors="panel.neighbors" @select="$emit('select', $event)" @flip="$emit('flip', $event)"></lab-network>
-        <lab-legend :legend="frame.legend" :note="frame.note"></lab-legend>
+        <template #default="{ printing }">
+          <dl class="readout">
+            <div v-for="(value, title) in frame.readout" :key="title"><dt>{{ title }}</dt><dd>{{ value }}</dd></div>
+          </dl>
+          <lab-network :scene="scene" :paint="frame.paint" :links="frame.links" :palette="frame.legend.palette" :printing="printing"
+            :agent="panel.agent" :neighbors="panel.neighbors" @select="$emit('select', $event)" @flip="$emit('flip', $event)"></lab-network>
+          <lab-legend :legend="frame.legend" :note="frame.note"></lab-legend>
+        </template>
         <template #tools>
           <lab-pickers :page="page" :scene="scene" :links="frame.links" :agent="panel.agent" :colours="panel.colours"
             @select="$emit('select', $event)" @flip="$emit('flip', $event)" @unflip="$emit('change', 'flip', '')"

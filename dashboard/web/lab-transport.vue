@@ -113,8 +113,12 @@ module.exports = {
       const reply = await this.ask(mode, mode === "repeat" ? { total: this.repeats } : {}, { brief, wanted });
       // A costly panel, or a busy server, gets a longer rest.
       const rest = Math.min(8 * (performance.now() - began), 8 * PANEL_INTERVAL_MS);
-      if (!brief) this.panelDue = began + Math.max(PANEL_INTERVAL_MS, rest);
+      if (!brief) this.panelDue = began + Math.max(PANEL_INTERVAL_MS * (this.isFast(mode) ? 2 : 1), rest);
       return reply;
+    },
+    // Drawing a plot costs a frame or two, which shows only when there are many.
+    isFast(mode) {
+      return mode === "play" && this.page.frames_per_second > 30;
     },
     async pace() {
       const rest = 1000 / this.page.frames_per_second - HALF_A_REFRESH_MS; // the next paint makes it up

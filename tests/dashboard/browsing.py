@@ -17,6 +17,10 @@ from playwright.sync_api import sync_playwright
 PROJECT = Path(__file__).parents[2]
 SERVE = ("dashboard.launch", "serve")
 PATIENCE_SECONDS = 180  # the first run of a model compiles it
+GO_TO = """query => {
+    history.pushState(null, "", `?${query}`);
+    dispatchEvent(new PopStateEvent("popstate"));
+}"""
 QUIET_FLAGS = [
     *("--disable-quic", "--disable-background-networking", "--disable-component-update"),
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -83,8 +87,16 @@ class Student:
         self.settle()
         return self
 
+    def go_to(self, query=""):
+        """As Back or Forward would, which spares loading the page again."""
+        self.page.evaluate(GO_TO, query)
+        self.settle()
+        return self
+
     def settle(self):
-        self.page.wait_for_selector(".lab[aria-busy=false] :is(.panel, .missing)", state="attached")
+        self.page.wait_for_selector(
+            ".lab[aria-busy=false] :is(.panel, .missing, .failure)", state="attached"
+        )
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

@@ -112,7 +112,7 @@ def client():
     return Client
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def context():
     if not find_chromium():
         give_up = pytest.fail if os.environ.get("REQUIRE_BROWSER") == "1" else pytest.skip
@@ -121,13 +121,13 @@ def context():
         yield launched.new_context(has_touch=True)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def address():
     with serving() as served:
         yield served
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def lasting_proxy(address):
     """At one address throughout, so that the browser's cache serves it too."""
     with Proxy(address) as between:
@@ -141,30 +141,66 @@ def proxy(lasting_proxy, address):
     return lasting_proxy
 
 
-@pytest.fixture
-def new_student(context, address):
-    """Opens tabs. The test fails if one asks anything of another host, or if a script fails."""
-    faults = []
+@pytest.fixture(scope="package")
+def faults():
+    """Any request of another host, and any script's failure."""
+    return []
 
+
+def open_tab(context, faults, address, query=""):
     def note_error(said):
         is_outage = "net::ERR" in said.text or "WebSocket connection" in said.text
         if said.type == "error" and not is_outage:
             faults.append(said.text)
 
-    def open_tab(query="", width=1366, height=768, at=address):
-        def note_request(request):
-            if not request.url.removeprefix("blob:").startswith(f"{at}/"):
-                faults.append(f"outside request: {request.url}")
+    def note_request(request):
+        if not request.url.removeprefix("blob:").startswith(f"{address}/"):
+            faults.append(f"outside request: {request.url}")
 
-        page = context.new_page()
-        page.set_viewport_size({"width": width, "height": height})
-        page.on("pageerror", faults.append)
-        page.on("console", note_error)
-        page.on("request", note_request)
-        return Student(page, at).open(query)
+    page = context.new_page()
+    page.set_viewport_size({"width": 1366, "height": 768})
+    page.on("pageerror", faults.append)
+    page.on("console", note_error)
+    page.on("request", note_request)
+    return Student(page, address).open(query)
 
-    yield open_tab
-    found = list(faults)
-    for page in context.pages:
-        page.close()
+
+@pytest.fixture(scope="package")
+def lasting_student(context, faults, lasting_proxy):
+    return open_tab(context, faults, lasting_proxy.address)
+
+
+@pytest.fixture
+def visit(lasting_student, proxy, faults):
+    """Takes one lasting tab to an address, through the proxy. Loading a page costs seconds."""
+
+    def go_to(query="", width=1366, height=768):
+        student = lasting_student
+        student.page.bring_to_front()
+        student.page.set_viewport_size({"width": width, "height": height})
+        student.follow("The dog")  # so that nothing is left of the last test's set-up or view
+        return student.go_to(query)
+
+    yield go_to
+    check(faults)
+
+
+@pytest.fixture
+def new_student(context, faults):
+    opened = []
+
+    def open_at(address, query=""):
+        opened.append(open_tab(context, faults, address, query))
+        return opened[-1]
+
+    yield open_at
+    found = [*faults]
+    for student in opened:
+        student.page.close()
+    faults[:] = found
+    check(faults)
+
+
+def check(faults):
+    found, faults[:] = [*faults], []
     assert not found, "\n".join(map(str, found))
