@@ -93,7 +93,7 @@ def test_confirmation_bias_pushes_beliefs_to_an_extreme(tmp_path):
 
 
 def test_the_manual_has_a_verdict_on_every_claim_as_it_now_stands():
-    text = PAGES["replication.md"].read_text("utf-8")
+    text = PAGES["claims.md"].read_text("utf-8")
     for paper in PAPERS.values():
         for claim in paper.claims:
             row = f"| {claim.source} | {claim.text} | {claim.published} |"

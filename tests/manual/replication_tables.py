@@ -15,7 +15,7 @@ from experiments.replication import PAPERS
 from experiments.replication.verdicts import VERDICTS
 from tests.manual.slots import fill_slots
 
-PAGE = Path(__file__).parents[2] / "docs" / "replication.md"
+DOCS = Path(__file__).parents[2] / "docs"
 IMAGE_WIDTH = 1100
 
 
@@ -61,9 +61,9 @@ def _shrink(figure: Path, to: Path) -> None:
 
 if __name__ == "__main__":
     out = Path(sys.argv[1])
-    text = with_claims(
-        PAGE.read_text("utf-8"), pd.read_csv(out / "claims.csv", dtype=str, keep_default_na=False)
-    )
-    PAGE.write_text(text, "utf-8")
-    for image_name in re.findall(r"\]\(images/(.+?)\)", text):
-        _shrink(out / "figures" / image_name, PAGE.parent / "images" / image_name)
+    measured = pd.read_csv(out / "claims.csv", dtype=str, keep_default_na=False)
+    for path in DOCS / "claims.md", DOCS / "replication.md":
+        text = with_claims(path.read_text("utf-8"), measured)
+        path.write_text(text, "utf-8")
+        for image_name in re.findall(r"\]\(images/(.+?)\)", text):
+            _shrink(out / "figures" / image_name, DOCS / "images" / image_name)
