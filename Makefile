@@ -10,7 +10,7 @@ test: setup  ## Lint, type-check and test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
 bench: setup  ## Time each feature beside its baseline
 	$(BIN)/python -m benchmarks

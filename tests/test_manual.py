@@ -12,13 +12,15 @@ import nbclient
 import nbformat
 import pytest
 
+from experiments.cli import main
 from experiments.cli.arguments import build_parser
 from experiments.replication import PAPERS
 from tests.manual.parameter_tables import with_current_tables
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
-ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
+# A second worker would only import and compile the same things again.
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT), "LOKY_MAX_CPU_COUNT": "1"}
 
 
 def blocks(page, language):
@@ -52,13 +54,16 @@ def test_a_pages_python_runs(page, tmp_path):
     python("page.py", folder=tmp_path)
 
 
-@pytest.mark.parametrize("words", [w for w in commands() if w and w[0] != "serve"], ids=" ".join)
-def test_a_command_runs(words, tmp_path):
-    if words[0] == "replicate" or "--scheduler" in words:  # these have tests of their own
-        assert build_parser().parse_args(words).command == words[0]
-        return
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    assert python(ROOT / "batch_run.py", *words, "--runs", 2, folder=tmp_path)
+@pytest.mark.parametrize("words", [w for w in commands() if w], ids=" ".join)
+def test_a_command_runs(words, tmp_path, monkeypatch):
+    if words[0] != "sweep" or "--help" in words:  # these have tests of their own
+        assert build_parser(can_serve=True).parse_args(words).command == words[0]
+    elif words[1].endswith(".toml"):  # and so has each example
+        assert (ROOT / build_parser().parse_args(words).experiment).exists()
+    else:
+        shutil.copytree(ROOT / "examples", tmp_path / "examples")
+        monkeypatch.chdir(tmp_path)
+        assert main([*words, "--runs", "2", "--workers", "1"]) == 0
 
 
 @pytest.mark.parametrize("page", PAGES)

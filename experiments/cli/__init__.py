@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 
 from experiments.cli.arguments import PAPERS, build_parser
 from experiments.errors import SweepError
+from experiments.running.garbage import collect_garbage_seldom
 from models.parameters import ParameterError
 
 # Exit statuses. 1 means that some runs failed.
@@ -32,6 +33,7 @@ def main(argv: Sequence[str] | None = None, serve: Callable[[Namespace], int] | 
 
 
 def _run(arguments: Namespace) -> int:
+    collect_garbage_seldom()
     if arguments.command == "sweep":
         return _sweep(arguments)
     if arguments.command == "replicate":

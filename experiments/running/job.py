@@ -15,7 +15,6 @@ from models import OpinionModel
 from models.schema import Parameters
 
 _PLAIN = frozenset((bool, int, float, str, type(None)))
-_SELDOM = 10**9  # steps between records
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class Job:
             parameters,
             rng=seed,
             agent_class=self.agent_classes[agent],
-            collect_every=self._collect_every(),
+            collect_every=self.collect_every if self.collects else 0,
             compiled=self.compiled,
         )
 
@@ -64,12 +63,6 @@ class Job:
         if not _PLAIN.issuperset(map(type, outcomes.values())):
             outcomes = {name: _storable(value) for name, value in outcomes.items()}
         return outcomes, dict(self._frames(model)) if self.tables else {}
-
-    def _collect_every(self) -> int | None:
-        if self.tables and self.collects:
-            return self.collect_every
-        # A model's own `__init__` may add a reporter, which it cannot if nothing is recorded.
-        return 0 if self.model.__init__ is OpinionModel.__init__ else _SELDOM
 
     def _frames(self, model: OpinionModel) -> Iterator[tuple[str, Any]]:
         for name in self.tables:

@@ -13,6 +13,7 @@ from typing import Any, ClassVar
 import loky
 import psutil
 
+from experiments.running.garbage import collect_garbage_seldom
 from experiments.running.watchdog import raise_if_hung, watching
 
 IDLE_SECONDS = 300  # for which a process waits for another sweep
@@ -74,6 +75,7 @@ def _new_pool() -> Any:
 
 
 def _serve(parent: int) -> None:
+    collect_garbage_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
 
