@@ -20,6 +20,7 @@ from engine.compiler.values import (
     LinksOf,
     Method,
     Refusal,
+    Tally,
     Value,
     as_returned,
     holds_memory,
@@ -57,6 +58,8 @@ def families(kind: Any) -> tuple[str, ...]:
         return "agents", "list"
     if isinstance(kind, Known) and isinstance(kind.thing, dict):
         return ("dict",)
+    if isinstance(kind, Tally):
+        return ("counter",) * (kind.cls is not set)
     if isinstance(kind, Held):
         return ("generator",) * (kind.cls is np.random.Generator)
     return ("list",) * isinstance(kind, Items | Tuple | LinksOf)

@@ -8,6 +8,7 @@ from engine.compiler.values import (
     LinksOf,
     Position,
     Refusal,
+    Tally,
     Value,
     dtype_name,
     in_words,
@@ -140,6 +141,8 @@ def truth(scope: "Scope", value: Value) -> Value:
             value = scope.named(value)
             return Value(f"({value} != {empty} and not {is_none(value)})", BOOL)
         case Items(form=form) if form != "array":
+            return Value(f"(len({value}) > 0)", BOOL)
+        case Tally():
             return Value(f"(len({value}) > 0)", BOOL)
         case Everyone():
             return literal(True)

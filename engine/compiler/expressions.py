@@ -8,13 +8,14 @@ from engine.compiler import library
 from engine.compiler.arrays import array_operation, array_unary
 from engine.compiler.calls import call_function
 from engine.compiler.conversions import frozen, negated, parts_of, truth, whole
-from engine.compiler.loops import collected, each, listed
+from engine.compiler.loops import collected, each, listed, walk_part
 from engine.compiler.operators import SYMBOLS, equal, identical, scalar_operation, unary
 from engine.compiler.scope import Scope, assign, translate
 from engine.compiler.values import (
     Deferred,
     Known,
     Refusal,
+    Tally,
     Value,
     is_a,
     is_array,
@@ -156,6 +157,8 @@ def _contains(scope: Scope, items: Value, wanted: Value) -> Value:
     if isinstance(items.kind, Tuple) and items.kind.cls is not range:
         tests = [equal(scope, wanted, part).code for part in parts_of(scope, items)]
         return Value(f"({' or '.join(tests) or False})", BOOL)
+    if isinstance(items.kind, Tally):
+        items = static(walk_part(scope, items, 0))
     found = scope.temporary(False, "found")
     with each(scope, items, until=found) as item:
         scope.emit(f"{found} = {equal(scope, wanted, item)}")

@@ -19,7 +19,15 @@ from engine.compiler.conversions import (
     truth,
     whole,
 )
-from engine.compiler.loops import as_items, collected, item_kind, make_room, shortened, walk
+from engine.compiler.loops import (
+    as_items,
+    collected,
+    item_kind,
+    make_room,
+    pairs_of,
+    shortened,
+    walk,
+)
 from engine.compiler.operators import matching
 from engine.compiler.scope import Effect, Scope, translate
 from engine.compiler.state import note_write
@@ -27,6 +35,7 @@ from engine.compiler.values import (
     Deferred,
     Known,
     Refusal,
+    Tally,
     Value,
     Walk,
     in_words,
@@ -100,8 +109,10 @@ def get_item(scope: Scope, items: Value, indices: list[Index]) -> Value:
             return tuple_of(parts[slice(*where)])
         if where[0] in range(-len(parts), len(parts)) and isinstance(where[0], int):
             return parts[where[0]]
-    if isinstance(kind, Walk | Deferred):
-        raise Refusal("indexing an iterator")
+    if isinstance(kind, Tally) and kind.cls is not set and not index.is_slice:
+        return call_function(scope, library.count_in, [pairs_of(items), *index.parts])
+    if isinstance(kind, Walk | Deferred | Tally):
+        raise Refusal(f"indexing {in_words(kind)}")
     if index.is_slice:
         return _slice(scope, scope.named(as_items(scope, items)), *index.parts)
     [place] = index.parts

@@ -125,6 +125,44 @@ def in_order(items: Any, keys: Any, descending: bool) -> list[Any]:
     return [items[place] for place in stable_order(keys, descending)]
 
 
+# Sets and Counters, as lists of (item, count)
+
+
+def tally(items: Any, codes: list[int]) -> list[tuple[Any, int]]:
+    """`codes` are the items as whole numbers. Each slot of the table has an item's first place."""
+    size = 2 * len(codes) + 1
+    table, counts = np.full(size, -1), np.zeros(len(codes), int)
+    for place, code in enumerate(codes):
+        slot = code % 2147483647 * 48271 % size
+        while table[slot] >= 0 and codes[table[slot]] != code:
+            slot = (slot + 1) % size
+        if table[slot] < 0:
+            table[slot] = place
+        counts[table[slot]] += 1
+    return [(items[place], int(count)) for place, count in enumerate(counts) if count]
+
+
+def count_in(pairs: Any, wanted: Any) -> int:
+    return sum(count for item, count in pairs if item == wanted)
+
+
+def commonest(pairs: Any) -> Any:
+    return max(pairs, key=lambda pair: pair[1])[0]
+
+
+def most_common(pairs: Any, most: int) -> list[Any]:
+    if most == 1 and pairs:
+        return [max(pairs, key=lambda pair: pair[1])]
+    ranked = sorted(pairs, key=lambda pair: pair[1], reverse=True)
+    return [ranked[place] for place in range(min(most, len(ranked)))]
+
+
+def in_set_order(pairs: Any) -> list[Any]:
+    """Only numbers below the size of a set's smallest table are sure to come out in order."""
+    assert all(0 <= item < 8 for item, _ in pairs)
+    return [item for number in range(8) for item, _ in pairs if item == number]
+
+
 # Arrays of one dimension
 
 
@@ -239,6 +277,10 @@ def running_totals(values: Any) -> Any:
 
 def differences(values: Any) -> Any:
     return values[1:] - values[:-1]
+
+
+def rolled(values: Any, shift: int) -> Any:
+    return np.array([values[(place - shift) % len(values)] for place in range(len(values))])
 
 
 def ascending(values: Any) -> Any:

@@ -17,10 +17,12 @@ from engine.compiler.values import (
     Known,
     LinksOf,
     Refusal,
+    Tally,
     Value,
     Walk,
     dtype_name,
     in_words,
+    is_a,
     is_array,
     literal,
     start_of,
@@ -99,7 +101,23 @@ def walk(scope: Scope, value: Value, is_brief: bool = False) -> Walk:
             return Walk(Value(f"len({items})", INT), lambda place: at(scope, items, place))
         case Deferred(ast.GeneratorExp()):
             return walk(scope, collected(scope, value))
+        case Tally(cls=cls) if cls is not set:
+            return walk_part(scope, value, 0)
+        case Tally(pairs) if is_a(key := pairs.item.items[0], "bool", "int") and not key.optional:
+            return walk(scope, call_function(scope, library.in_set_order, [pairs_of(value)]))
+        case Tally():
+            raise Refusal("going through a set, whose order differs from one process to the next,")
     raise Refusal(f"going through {in_words(value.kind)}")
+
+
+def pairs_of(tally: Value) -> Value:
+    return Value(tally.code, tally.kind.pairs)
+
+
+def walk_part(scope: Scope, tally: Value, part: int) -> Walk:
+    """Through its items (0) or their counts (1)."""
+    way = walk(scope, pairs_of(tally))
+    return Walk(way.length, lambda place: parts_of(scope, way.at(place))[part])
 
 
 def _walk_range(scope: Scope, start: Value, stop: Value, step: Value) -> Walk:
@@ -298,5 +316,7 @@ def as_items(scope: Scope, value: Value) -> Value:
     """Any sequence, in memory. If that takes a copy, it cannot be edited."""
     if isinstance(value.kind, Items | Lanes):
         return in_memory(scope, value)
+    if isinstance(value.kind, Tally):
+        raise Refusal(f"using {in_words(value.kind)} as a sequence")
     items = collected(scope, value)
     return Value(items.code, replace(items.kind, writable=False))

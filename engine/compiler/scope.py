@@ -68,7 +68,6 @@ _CONSTRUCTS: dict[type, str] = {
     ast.Dict: "a dict",
     ast.DictComp: "a dict",
     ast.Set: "a set",
-    ast.SetComp: "a set",
     ast.JoinedStr: "an f-string",
     ast.Try: "try",
     ast.With: "with",

@@ -95,6 +95,14 @@ class Walk(Static):
 
 
 @dataclass(frozen=True)
+class Tally:
+    """A set or a Counter. Its code is that of a list of (item, count), in the order first met."""
+
+    pairs: Items
+    cls: type
+
+
+@dataclass(frozen=True)
 class LinksOf:
     """`agent.links`, while no link can change. Its code is the agent's."""
 
@@ -161,12 +169,14 @@ def is_array(kind: Any) -> bool:
 def holds_memory(kind: Any) -> bool:
     if isinstance(kind, Tuple):
         return any(map(holds_memory, kind.items))
-    return holds_memory(kind.receiver) if isinstance(kind, Method) else isinstance(kind, Items)
+    if isinstance(kind, Method):
+        return holds_memory(kind.receiver)
+    return isinstance(kind, Items | Tally)
 
 
 def as_returned(kind: Any) -> Any:
     """Numba lets a function that counts no references return an array only inside a tuple."""
-    return Tuple((kind,)) if isinstance(getattr(kind, "receiver", kind), Items) else kind
+    return Tuple((kind,)) if isinstance(getattr(kind, "receiver", kind), Items | Tally) else kind
 
 
 def dtype_name(kind: Items) -> str:
@@ -185,6 +195,8 @@ def numba_type(kind: Any) -> str:
             return f"Vector({count})"
         case Tuple(items):
             return f"types.Tuple([{', '.join(map(numba_type, items))}])"
+        case Tally(pairs):
+            return numba_type(pairs)
         case Method() | Super():
             return numba_type(kind.receiver)
     return "int64"
@@ -201,7 +213,7 @@ def in_words(kind: Any) -> str:
             return "an array"
         case Items() | Everyone() | LinksOf():
             return "a list"
-        case Tuple(cls=cls) | Held(cls=cls):
+        case Tuple(cls=cls) | Held(cls=cls) | Tally(cls=cls):
             return f"a {cls.__name__}"
         case Known(thing):
             return getattr(thing, "__name__", f"a {type(thing).__name__}")

@@ -32,6 +32,7 @@ def line_of(text, words):
         ("print(end='')", "a call to print"),
         ("self.n += int(np.random.random())", "a draw that is not from self.random"),
         ("self.n += len({self.index: 1})", "a dict"),
+        ("self.n += len(list(set(['a', 'b'])))", "a set, whose order differs"),
         ("self.n += len(f'{self.n}')", "an f-string"),
         ("self.past.append(self.n)", "past, which holds a Python object"),
         ("self.n += self.index and self.model.agents[0].act() is None", "act, which calls itself"),
@@ -50,6 +51,12 @@ def test_what_does_not_compile_runs_in_python_and_is_named(line, construct, capl
     assert len(set(caplog.messages)) == len(caplog.messages)
     with pytest.raises(NotCompiled, match="does not compile"):
         town(text, compiled=True)
+
+
+def test_python_gives_the_order_of_a_set_of_large_numbers():
+    text = program("self.n = index", "self.n = list(set([9, 2, 16]))[0]")
+    model = agree(text, compiled=None)
+    assert model._driver.replays == model.steps
 
 
 def test_other_phases_stay_compiled_beside_one_that_is_not():

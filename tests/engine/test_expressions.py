@@ -5,6 +5,8 @@ import pytest
 from tests.engine.harness import agree, program
 
 TOP = """
+import statistics
+from collections import Counter
 from enum import Enum
 from typing import NamedTuple
 
@@ -97,6 +99,17 @@ EXACT = {
         max([(p.m, p.index) for p in everyone])[1]; sum(PAYOFF.values()); len(PAYOFF)
         max(PAYOFF, key=lambda key: PAYOFF[key]); sum(v for k, v in PAYOFF.items() if k != 'ill')
     """,
+    "tallies": """
+        (tally := Counter(p.m for p in everyone))[m]; tally[9]; len(tally); m in tally
+        list(tally)[1]
+        tally.most_common(1)[0][0]; tally.most_common()[-1][0]; len(tally.most_common(n))
+        max(tally, key=tally.get); tally.get(n); tally.get(n, 0.5); max(tally.values())
+        sum(a * b for a, b in tally.items()); statistics.mode(p.state for p in everyone)
+        Counter(p.partner for p in everyone).most_common(2)[1][0]; Counter(counts)[2]
+        len({p.mood for p in peers}); bool({p.n for p in peers}); n in {p.maybe for p in everyone}
+        sorted(set(everyone.get("n")))[1]; list({p.flag for p in everyone})[0]
+        max(set(ms := [p.m + 2 for p in everyone]), key=ms.count); len(set(range(-50, 5000, m)))
+    """,
     "random": """
         self.random.random(); self.random.uniform(x, 4); self.random.gauss(x, y)
         self.random.gauss()
@@ -125,6 +138,7 @@ EXACT = {
         np.linspace(0, y, 4); counts.astype(float); np.array(TABLE); np.asarray([n, m])
         WEIGHTS * row
         np.floor(row); np.round(row); np.round(row, 1); np.isnan(row); np.array_equal(row, WEIGHTS)
+        np.roll(counts, n)
     """,
     "reductions": """
         row.sum(); counts.sum(); (row > 0).sum(); row.mean(); row.max(); counts.min(); row.argmax()

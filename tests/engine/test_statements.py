@@ -21,6 +21,19 @@ PROGRAMS = {
         """,
         'self.agents.shuffle_do("act")',
     ),
+    "a Counter outlives the call and the loop that made it": program(
+        "self.n = index % 3",
+        """
+        widest = self.votes()
+        for other in self.neighbors:
+            if len(theirs := other.votes()) > len(widest):
+                widest = theirs
+        later = [99 for _ in self.model.agents]
+        self.n = (later[0] + sum(party * count for party, count in widest.items())) % 5
+        """,
+        top="from collections import Counter",
+        agent="def votes(self):\n    return Counter(other.n for other in self.neighbors)",
+    ),
     "attributes and variables widen": program(
         "self.score, self.seen, self.friend, self.word = 0, False, None, None",
         """

@@ -9,4 +9,5 @@ from engine.compiler.whitelist import (  # noqa: F401
     phases,
     reductions,
     sequences,
+    tallies,
 )

@@ -14,6 +14,7 @@ from engine.compiler.conversions import (
     copied,
     in_lanes,
     in_memory,
+    whole,
 )
 from engine.compiler.scope import Scope
 from engine.compiler.values import (
@@ -114,6 +115,14 @@ def _argsort(scope: Scope, a: Value, *, kind: Value | None = None) -> Value:
         raise Refusal("argsort of a table")
     is_stable = literal(kind is not None and kind.constant == "stable")
     return call_function(scope, library.sorting_places, [_flat(scope, a), is_stable])
+
+
+@handles(np.roll)
+def _roll(scope: Scope, a: Value, shift: Value) -> Value:
+    row = in_memory(scope, as_array(scope, a))
+    if getattr(row.kind, "ndim", 0) != 1:
+        raise Refusal("rolling anything but a row")
+    return call_function(scope, library.rolled, [row, whole(scope, shift)])
 
 
 @handles(np.array_equal)

@@ -21,12 +21,13 @@ from engine.compiler.conversions import (
     whole,
 )
 from engine.compiler.items import note_edit
-from engine.compiler.loops import as_items, collected, each, walk
+from engine.compiler.loops import as_items, collected, each, walk, walk_part
 from engine.compiler.operators import extreme, scalar_operation
 from engine.compiler.scope import Scope
 from engine.compiler.values import (
     Deferred,
     Refusal,
+    Tally,
     Value,
     Walk,
     is_array,
@@ -56,7 +57,7 @@ def _range(
 def _len(scope: Scope, items: Value) -> Value:
     if isinstance(items.kind, Lanes):
         return literal(items.kind.count)
-    if isinstance(items.kind, Items):
+    if isinstance(items.kind, Items | Tally):
         return Value(f"len({items})", INT)
     if isinstance(items.kind, Tuple) and items.kind.cls is not range:
         return literal(len(items.kind.items))
@@ -115,6 +116,8 @@ def _map(scope: Scope, function: Value, iterable: Value) -> Value:
 
 @handles(reversed)
 def _reversed(scope: Scope, sequence: Value) -> Value:
+    if getattr(sequence.kind, "cls", None) is set:
+        raise Refusal("reversing a set")
     way = walk(scope, sequence)
     return static(Walk(way.length, lambda place: way.at(f"({way.length} - 1 - {place})")))
 
@@ -243,6 +246,8 @@ handles(max)(_extreme(">"))
 def in_order(
     scope: Scope, iterable: Value, *, key: Value | None = None, reverse: Value | None = None
 ) -> Value:
+    if isinstance(iterable.kind, Tally) and not key:  # so a set's own order cannot matter
+        iterable = static(walk_part(scope, iterable, 0))
     keys = items = scope.pinned(collected(scope, iterable))
     if key:
         way = walk(scope, items)
