@@ -13,8 +13,7 @@ from numba.extending import intrinsic
 from engine.jit import signed, tight, unsigned
 
 
-@intrinsic
-def _product(_context: Any, _one: Any, _other: Any) -> Any:
+def _typed_product(_context: Any, _one: Any, _other: Any) -> Any:
     """The high and the low half of a product of 128 bits."""
 
     def emit(context: Any, builder: Any, signature: Any, factors: Any) -> Any:
@@ -24,6 +23,9 @@ def _product(_context: Any, _one: Any, _other: Any) -> Any:
         return context.make_tuple(builder, signature.return_type, halves)
 
     return types.UniTuple(types.uint64, 2)(types.uint64, types.uint64), emit
+
+
+_product: Any = intrinsic(_typed_product)
 
 
 @tight
