@@ -56,7 +56,8 @@ class BayesianLearner(NodeAgent):
         for link in self.links:
             pressure = pressure + learning.pull(belief, link.other.belief, link.signed_weight)
             weights += link.weight
-        self.belief = learning.confer(belief, pressure, self.model.learning_rate, weights)
+        moved = learning.confer(belief, pressure, self.model.learning_rate, weights)
+        self.belief = moved / total(moved)
 
     def follow_era(self) -> None:
         """If the belief has drifted too far, the era is over, and another begins."""

@@ -67,7 +67,7 @@ class Kernel:
         ]
         formats = (_FORMATS.get(kind, "q") for kind in world.slots().values())
         self._layout = struct.Struct("q" * len(HEADER) + "".join(formats))
-        self._spare = [False] * sum(each.is_contested for each in self._attributes)
+        self._spare = [0] * len(world.own_slots())
 
     def widen_columns(self, population: Population) -> None:
         """Each attribute takes the widest kind that the program gives it."""

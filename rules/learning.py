@@ -61,9 +61,9 @@ def confer(belief: np.ndarray, pressure: np.ndarray, rate: float, weights: float
     """Eq. 3-5, peer pressure:  xᵢ ∝ max(0, x′ᵢ + (μ / aᵢ) Σⱼ Aᵢⱼ (x′ⱼ − x′ᵢ)).
 
     `pressure` is that sum, and `weights` is aᵢ = Σⱼ |Aᵢⱼ|. An agent with no links feels none.
+    The result has yet to be normalised.
     """
-    moved = zero_below(belief + rate / (weights or 1) * pressure, SMALLEST_BELIEF)
-    return moved / total(moved)
+    return zero_below(belief + rate / (weights or 1) * pressure, SMALLEST_BELIEF)
 
 
 @compiled

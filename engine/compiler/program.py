@@ -77,6 +77,8 @@ class Program:
             self._translated: dict[Any, Translated] = {}
             self._texts: list[str] = []
             self._types: dict[str, str] = {}
+            self._opening: list[str] = []
+            self.world.selections.clear()
             main = self.translate(entry, entry.__name__, arguments)
             if not self.has_learned:
                 break
@@ -89,10 +91,12 @@ class Program:
 
     def translate(self, function: Any, called_as: str, arguments: dict[str, Value]) -> Translated:
         """The version of a function for arguments of these kinds."""
-        key = function, called_as, tuple(value.kind for value in arguments.values())
+        is_held_turn = bool(self._stack) and self._stack[-1].calls_held_turn
+        key = function, called_as, is_held_turn, tuple(value.kind for value in arguments.values())
         if key not in self._translated:
             definition = self._definition(function)
             scope = Scope(self, function, definition, self._facts.setdefault(key, Facts()))
+            scope.is_held_turn = is_held_turn
             self._stack.append(scope)
             try:
                 self._translated[key] = self._translate(scope, called_as, arguments)
@@ -114,6 +118,14 @@ class Program:
         if (what, name) not in self.requests:
             self.requests.append((what, name))
         return f"raise Request({self.requests.index((what, name))})"
+
+    def select_once(self, lines: list[str], agents: Value) -> Value:
+        """These lines, which choose these agents, run as compiled code is entered."""
+        # No attribute's name in the code begins with an underscore.
+        self.world.selections.append(name := f"_chosen{len(self.world.selections)}")
+        keep = f"w.{name}, w.{name}_0 = start_of({agents}, w.{name}), len({agents})"
+        self._opening += [*lines, keep]
+        return Value(f"view(w.{name}, 0, (w.{name}_0,))", agents.kind)
 
     def blank(self, kind: Any) -> str:
         """The code of some value of this kind, for a variable that has yet to be set."""
@@ -212,10 +224,8 @@ class Program:
             f"{name} = {word_number(word)}\n" for word, name in self.world.words.items()
         )
         words += "".join(f"{name} = {spelled}\n" for spelled, name in self._types.items())
-        entry = (
-            "@unit.entry\n"
-            f"def entry(memory):\n    w = enter(W, memory)\n    {main.name}(w)\n    leave(w)\n"
-        )
+        body = ["w = enter(W, memory)", *self._opening, f"{main.name}(w)", "leave(w)"]
+        entry = "@unit.entry\ndef entry(memory):\n" + "".join(f"    {line}\n" for line in body)
         head = f"{PREAMBLE}\nunit = Unit(__name__)\n{words}W = World(\n    __name__,\n{slots})"
         return "\n\n\n".join([head, *self._texts, entry])
 

@@ -88,6 +88,8 @@ class Scope:
         self.allocations = 0  # of scratch memory, by the lines so far
         self.long_loops = 0  # in the lines so far, and in what they call
         self.returns_fresh = self.calls_only_trusted = True
+        self.is_held_turn = False  # the function is the verb of a `do_together`
+        self.calls_held_turn = False  # and so is the one that it is now calling
         self._temporaries = 0
 
     def value(self, node: ast.AST) -> Value:

@@ -8,6 +8,7 @@ from engine.compiler.calls import call_function
 from engine.compiler.conversions import convert, copied, in_lanes, in_memory, narrowed
 from engine.compiler.fields import MOST_DIMENSIONS, Attribute, Field
 from engine.compiler.loops import as_items
+from engine.compiler.moves import without_normalising
 from engine.compiler.scope import Effect, Scope
 from engine.compiler.values import Refusal, Value, in_words, is_array, literal
 from engine.compiler.world import LINKS
@@ -47,7 +48,7 @@ def write_column(scope: Scope, agent: Value, name: str, value: Value, is_last_ac
     if attribute.is_contested:
         with scope.under(f"if {agent} == w.acting:"):
             scope.emit(f"w.{attribute.name}_is_held = True")
-    put_in_column(scope, agent, attribute, value)
+    put_in_column(scope, agent, attribute, without_normalising(scope, agent, attribute, value))
     if attribute.is_partial:
         scope.emit(f"w.{attribute.name}_is_set[{agent}] = True")
     scope.affect(Effect(f"agent.{name}", False, agent.kind.acting), is_last_act)
@@ -55,7 +56,7 @@ def write_column(scope: Scope, agent: Value, name: str, value: Value, is_last_ac
 
 def put_in_column(scope: Scope, agent: Value, attribute: Attribute, value: Value) -> None:
     """Unchecked."""
-    attribute.is_written = True
+    scope.program.learn(attribute, "is_written", True)
     if isinstance(attribute.kind, Scalar):
         scope.emit(f"w.{attribute.name}[{agent}] = {convert(scope, value, attribute.kind)}")
     else:
@@ -93,7 +94,7 @@ def note_write(scope: Scope, effect: Effect, is_last_act: bool = False) -> None:
     family, _, name = effect.target.partition(".")
     world = scope.program.world
     if effect.in_place and family == "agent":
-        world.attributes[name].is_written = True
+        scope.program.learn(world.attributes[name], "is_written", True)
     elif effect.in_place and family == "model":
         world.fields[effect.target].is_edited = True
     if effect.target.startswith("model.link_table."):

@@ -51,6 +51,7 @@ class World:
     attributes: dict[str, Attribute] = field(default_factory=dict)
     fields: dict[str, Field] = field(default_factory=dict)
     words: dict[Any, str] = field(default_factory=dict)  # each with its name in the code
+    selections: list[str] = field(default_factory=list)  # of agents, that last for a whole call
     # The program is valid only while these hold.
     seen_attributes: dict[tuple[Any, str], tuple[Any, str, Any]] = field(default_factory=dict)
     seen_items: dict[tuple[int, Any], tuple[Any, Any, Any]] = field(default_factory=dict)
@@ -169,8 +170,15 @@ class World:
                 slots |= {f"{column.name}_{axis}": "int64" for axis in range(column.kind.ndim)}
             if column.is_partial:
                 slots[f"{column.name}_is_set"] = f"Pointer(boolean, '{column.name}_is_set')"
+        return slots | self.own_slots()
+
+    def own_slots(self) -> dict[str, str]:
+        """Those that only compiled code uses."""
         contested = (each for each in self.used_attributes() if each.is_contested)
-        return slots | {f"{each.name}_is_held": "boolean" for each in contested}
+        slots = {f"{each.name}_is_held": "boolean" for each in contested}
+        for name in self.selections:
+            slots |= _slots_of(name, Items(AGENT))
+        return slots
 
     def plain_fields(self) -> list[Field]:
         """The words come last."""

@@ -65,7 +65,7 @@ class MediaBiasModel(MediaBiasParameters, MediaBiasOutcomes):
         if self.steps == 1:
             self.agents.do("open_era", 0)
         unlocked = self.agents.select(lambda agent: not agent.is_locked)
-        learners = unlocked.select(lambda agent: not agent.is_partisan)
+        learners = self.agents.select(lambda agent: not (agent.is_locked or agent.is_partisan))
         learners.do("read_outlet", self.signal)
         learners.do_together("confer")
         learners.do("step")

@@ -109,6 +109,12 @@ def scratch(context: Any, builder: Any, signature: Any, base: Any, _dtype: Any, 
     return _array(context, builder, kind, builder.inttoptr(start, I64.as_pointer()), lengths)
 
 
+@primitive(lambda array, like: like(array, like))
+def start_of(context: Any, builder: Any, signature: Any, array: Any, _like: Any) -> Any:
+    """For keeping an array in a slot."""
+    return _opened(context, builder, signature.args[0], array).data
+
+
 def _widest(dtype: Any) -> Any:
     return int64 if isinstance(dtype, types.Integer) else dtype
 

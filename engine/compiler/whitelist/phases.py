@@ -18,6 +18,7 @@ from engine.compiler.conversions import (
     whole,
 )
 from engine.compiler.loops import collected, counted, row_at, walk
+from engine.compiler.moves import is_steady, unnormalised
 from engine.compiler.scope import Effect, Scope
 from engine.compiler.state import put_in_column, read_column, write_column
 from engine.compiler.values import Everyone, Held, Refusal, Value, Walk, is_a, literal, static
@@ -29,7 +30,11 @@ Turn = Callable[[Value], list[Effect]]  # emits an agent's turn, and says what i
 
 
 def _turn(
-    scope: Scope, verb: Value, arguments: tuple[Value, ...], keywords: dict[str, Value]
+    scope: Scope,
+    verb: Value,
+    arguments: tuple[Value, ...],
+    keywords: dict[str, Value],
+    is_held: bool = False,
 ) -> Turn:
     """The arguments are worked out once, and not once for each agent."""
     given = [scope.pinned(kept(scope, value)) for value in arguments]
@@ -40,7 +45,12 @@ def _turn(
         earlier = len(scope.effects)
         with scope.apart() as lines:
             if is_a(verb.kind, "word"):
-                result = call(scope, get_attribute(scope, agent, constant_text(verb)), given, named)
+                method = get_attribute(scope, agent, constant_text(verb))
+                scope.calls_held_turn = is_held
+                try:
+                    result = call(scope, method, given, named)
+                finally:
+                    scope.calls_held_turn = False
             else:
                 result = call(scope, verb, [agent, *given], named)
             if "(" in result.code and not result.is_constant:
@@ -117,7 +127,7 @@ def _do_together(
     scope: Scope, agents: Value, verb: Value, /, *arguments: Value, **keywords: Value
 ) -> Value:
     """After each turn, the agent's new values are put aside and its old ones put back."""
-    agents, take = scope.pinned(agents), _turn(scope, verb, arguments, keywords)
+    agents, take = scope.pinned(agents), _turn(scope, verb, arguments, keywords, is_held=True)
     way, agent = walk(scope, agents), Value(scope.fresh_name("agent"), replace(AGENT, acting=True))
     with scope.apart() as loop, _each_turn(scope, way) as place:
         with scope.apart() as turn:
@@ -153,6 +163,7 @@ class _Hold:
             if any(effect.in_place for effect in writes):
                 raise Refusal(f"editing another agent's {name} in place, within do_together,")
             scope.program.learn(self._attribute, "is_contested", True)
+        self._is_unnormalised = unnormalised(self._attribute) in effects
         kind = self._attribute.kind
         values = (
             Items(kind, "list") if isinstance(kind, Scalar) else replace(kind, ndim=kind.ndim + 1)
@@ -202,7 +213,11 @@ class _Hold:
         scope, attribute = self._scope, self._attribute
         with scope.apart() as lines:
             at = item_at if isinstance(attribute.kind, Scalar) else row_at
-            put_in_column(scope, agent, attribute, at(scope, self._values, place))
+            value = at(scope, self._values, place)
+            if self._is_unnormalised:
+                row = frozen(scope, value)
+                value = replace(row, code=f"divide({row}, lanes_total({row}))")
+            put_in_column(scope, agent, attribute, value)
             if attribute.is_partial:
                 scope.emit(f"w.{attribute.name}_is_set[{agent}] = True")
         if self._flags:
@@ -231,14 +246,21 @@ def _shuffled_by(scope: Scope, agents: Value, key: Value) -> Value:
 
 @handles(("agents", "select"))
 def _select(scope: Scope, agents: Value, filter_func: Value) -> Value:
-    way = walk(scope, agents)
-    chosen, count = allocated(scope, AGENTS, f"({way.length},)"), scope.temporary(0, "count")
-    with scope.counting(way.length) as place:
-        agent = scope.named(way.at(place))
-        is_chosen = truth(scope, call(scope, filter_func, [agent], {}))
-        # Stored in any case, since the processor could not guess a branch.
-        scope.lines += [f"put({chosen}, {count}, {agent})", f"{count} += int64({is_chosen})"]
-    return Value(f"view({chosen}, 0, ({count},))", AGENTS, fresh=True)
+    way, allocations = walk(scope, agents), scope.allocations
+    with scope.apart() as lines:
+        chosen, count = allocated(scope, AGENTS, f"({way.length},)"), scope.temporary(0, "count")
+        with scope.counting(way.length) as place:
+            agent = scope.named(way.at(place))
+            is_chosen = truth(scope, call(scope, filter_func, [agent], {}))
+            is_once = isinstance(agents.kind, Everyone) and is_steady(scope, is_chosen, agent)
+            # Stored in any case, since the processor could not guess a branch.
+            scope.lines += [f"put({chosen}, {count}, {agent})", f"{count} += int64({is_chosen})"]
+    selection = Value(f"view({chosen}, 0, ({count},))", AGENTS, fresh=True)
+    if is_once:
+        scope.allocations = allocations
+        return scope.program.select_once(lines, selection)
+    scope.lines += lines
+    return selection
 
 
 @handles(("agents", "get"))
