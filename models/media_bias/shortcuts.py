@@ -21,7 +21,7 @@ SHIPPED = frozenset(SHIPPED_FILE.read_text(encoding="utf-8").split())
 WIDTHS = (4, 8, 12, 24, 40, 64, 128, 256)  # the step is compiled for each, when first needed
 FEWEST_STEPS = 64  # that are worth packing for
 FIRST_STRETCH = 256  # steps; later ones grow, since bins die fastest at first
-PACKING_COST = 4096  # about what packing takes, in steps of one agent
+PACKING_COST = 16_384  # about what packing takes, in steps of one agent
 MOST_PASSES = 16  # over the links, in the search for locked agents; a long chain could need more
 
 _ROWS = ("belief", "era_anchor", "era_lowest")
