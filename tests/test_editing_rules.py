@@ -1,16 +1,14 @@
 """An edit to an equation or a verb takes effect on the next run, whatever was compiled before."""
 
 import ast
-import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 import models
+from tests.copying import copy_project
 
-ROOT = Path(__file__).parent.parent
 BOTH_DRIVERS = """
 import models
 for compiled in True, False:
@@ -42,8 +40,7 @@ def as_shipped(case):
 
 
 def edited_copy(folder, file, old, new):
-    for package in "agents", "engine", "files", "models", "networks", "rules":
-        shutil.copytree(ROOT / package, folder / package)  # with what has been compiled
+    copy_project(folder)
     source = (folder / file).read_text(encoding="utf-8")
     assert source.count(old) == 1
     (folder / file).write_text(source.replace(old, new), encoding="utf-8")

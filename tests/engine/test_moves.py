@@ -28,8 +28,7 @@ def test_a_row_is_normalised_late_only_if_nothing_could_see_it(act, how, is_move
         act,
         f'self.agents.{how}("act")',
         top="from engine.declarations import State\nfrom engine.vectors import total",
-        agent="row = State(0.0, shape=(4,), lanes=True)\ndef mix(self):\n"
-        f"    {MIX}    {NORMALISE}",
+        agent=f"row = State(0.0, shape=(4,), lanes=True)\ndef mix(self):\n    {MIX}    {NORMALISE}",
     )
     fast, slow = town(text, compiled=True), town(text, compiled=False)
     fast.run(3)

@@ -1,16 +1,14 @@
 """A folder that a sweep may not add to is refused, and left as it was."""
 
-import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
 from experiments import SweepError, read_table, sweep
-from experiments.code import sources
 from experiments.running import work
+from tests.copying import copy_project
 
-ROOT = Path(__file__).parents[2]
 SWEEP = "sweep pavlov --set repeats=1,2 --seed 1 --workers 1 --no-plots --no-compiled --out out"
 READS_FROM_OUTSIDE = """\
 from pathlib import Path
@@ -107,10 +105,7 @@ def test_a_replay_is_a_small_share_of_the_runs_and_spreads_over_the_cells(lab, m
 def test_a_changed_rule_counts_though_no_run_shows_it_and_a_comment_does_not(lab):
     command = f"{SWEEP} --agent-class dogs:Unlucky"
     assert lab.run(command) == 0
-    copy = lab.folder / "copy"
-    for package in (*sources.PACKAGES, "experiments"):
-        shutil.copytree(ROOT / package, copy / package)
-    shutil.copy(ROOT / "batch_run.py", copy)
+    copy_project(copy := lab.folder / "copy")
     dog = copy / "agents/dog.py"
     dog.write_bytes(dog.read_bytes().replace(b'"""', b'"""Woof. ', 1) + b"# A comment.\n")
     assert lab.start_command(f"{command} --runs 2", root=copy).wait() == 0
