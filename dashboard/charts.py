@@ -151,10 +151,11 @@ def _rounded(values: np.ndarray) -> np.ndarray:
 
 def _marks(marks: dict[str, float]) -> list[Part]:
     data = [{"xAxis": place, "name": name} for name, place in marks.items()]
-    label = {"formatter": "{b}", "position": "insideEndTop", "color": INK, "fontSize": 11}
-    label |= {"textBorderColor": WHITE, "textBorderWidth": 3}
+    label = {"formatter": "{b}", "position": "end", "color": INK, "fontSize": 11}
+    label |= {"rotate": 0, "align": "left", "verticalAlign": "top", "distance": 0}
+    label |= {"backgroundColor": WHITE, "padding": [1, 3], "offset": [1, 0]}
     style = {"lineStyle": {"color": INK, "type": "dotted", "width": 1.5}, "symbol": "none"}
-    mark = {"data": data, "label": label, "silent": True} | style
+    mark = {"data": data, "label": label, "silent": True, "z": 9} | style
     return [{"type": "line", "data": [], "markLine": mark}] if marks else []
 
 

@@ -9,7 +9,7 @@ from dashboard.plan import Plan
 from dashboard.reading import FORMS, can_be_set
 from dashboard.uploads import Uploads, is_tag
 from dashboard.variants import FILE_OPTIONS, Variant
-from dashboard.wording import as_text, choices_of, setting_title, title, value_title
+from dashboard.wording import as_text, choices_of, setting_title, title, value_title, with_titles
 from models.interventions import NAMES as INTERVENING
 from models.network_parameters import NetworkChoices
 from models.parameters import Parameter
@@ -177,7 +177,7 @@ def _control(plan: Plan, declared: Parameter, variant: Variant, uploads: Uploads
         slider=None if options else slider,
         example=form.example if form else "",
         takes_upload=declared.takes_file,
-        report=variant.reports.get(name, ""),
+        report=with_titles(variant.reports.get(name, ""), plan.schema),
     )
 
 

@@ -13,9 +13,9 @@ _FIXED = {
     },
     "signals": {"signal": [1, 0, 1, 1, 0, 1, 1, 1, 0, 1]},
     "preferences": {
-        "first": ["Apples", "Pears", "Plums", "Apples"],
-        "second": ["Pears", "Plums", "Pears", "Plums"],
-        "third": ["Plums", "Apples", "Apples", "Pears"],
+        "choice 1": ["Apples", "Pears", "Plums", "Apples"],
+        "choice 2": ["Pears", "Plums", "Pears", "Plums"],
+        "choice 3": ["Plums", "Apples", "Apples", "Pears"],
     },
 }
 

@@ -83,7 +83,17 @@ def choices_of(declared: Parameter) -> dict[str, Any]:
 
 
 def reworded(error: ParameterError, schema: Schema) -> str:
-    """A model's message, with the page's titles in place of Python's names."""
+    """A model's refusal, as a sentence for the page."""
+    message = str(error).removeprefix(f"{error.name}: ")
+    if not message.startswith("there is no parameter"):  # which is about a link's own names
+        message = with_titles(message, schema)
+    if not re.match(r"[\w-]+\.\w", message):  # a file's name keeps its case
+        message = message[0].upper() + message[1:]
+    return message + "." * (message[-1] not in ".?")
+
+
+def with_titles(message: str, schema: Schema) -> str:
+    """With the page's titles in place of Python's names."""
     declared = schema.declared
     choices = {choice for each in declared.values() for choice in each.choices}
 
@@ -96,10 +106,7 @@ def reworded(error: ParameterError, schema: Schema) -> str:
         name = found["name"]
         return title(name.lower()) if name in (*declared, "True", "False") else name
 
-    message = str(error).removeprefix(f"{error.name}: ")
-    if not message.startswith("there is no parameter"):  # which is about a link's own names
-        message = _PYTHON.sub(translated, message)
-    return message[0].upper() + message[1:] + "." * (message[-1] not in ".?")
+    return _PYTHON.sub(translated, message)
 
 
 def as_text(value: Any) -> str:

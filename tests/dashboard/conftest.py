@@ -1,14 +1,26 @@
 import io
 import json
 import os
+import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from dashboard import shelf
 from dashboard.protocol import MISHAP, Conversation, as_json
-from tests.dashboard.browsing import PATIENCE_SECONDS, Student, chromium, find_chromium, serving
+from tests.dashboard.browsing import (
+    PATIENCE_SECONDS,
+    SERVE,
+    Student,
+    chromium,
+    find_chromium,
+    serving,
+)
 from tests.dashboard.proxy import Proxy
+
+OWN_MODEL = Path(__file__).with_name("rumour.py")
 
 expect.set_options(timeout=1000 * PATIENCE_SECONDS)
 
@@ -112,8 +124,18 @@ def client():
     return Client
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture
+def own_file(tmp_path, monkeypatch):
+    """A user's model, which is put on the shelf as `opinion-lab serve` does."""
+    monkeypatch.setattr(shelf, "SECONDS_BETWEEN_LOOKS", 0)
+    shelf.put_first(file := shutil.copy(OWN_MODEL, tmp_path))
+    yield Path(file)
+    shelf.put_first(None)
+
+
+@pytest.fixture(scope="module")
 def context():
+    """It ends with its module, since Playwright keeps an event loop running in this thread."""
     if not find_chromium():
         give_up = pytest.fail if os.environ.get("REQUIRE_BROWSER") == "1" else pytest.skip
         give_up("there is no chromium on PATH")
@@ -121,15 +143,19 @@ def context():
         yield launched.new_context(has_touch=True)
 
 
-@pytest.fixture(scope="package")
-def address():
-    with serving() as served:
+@pytest.fixture(scope="session")
+def served_file(tmp_path_factory):
+    return Path(shutil.copy(OWN_MODEL, tmp_path_factory.mktemp("served")))
+
+
+@pytest.fixture(scope="session")
+def address(served_file):
+    with serving((*SERVE, str(served_file))) as served:
         yield served
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def lasting_proxy(address):
-    """At one address throughout, so that the browser's cache serves it too."""
     with Proxy(address) as between:
         yield between
 
@@ -141,7 +167,7 @@ def proxy(lasting_proxy, address):
     return lasting_proxy
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def faults():
     """Any request of another host, and any script's failure."""
     return []
@@ -165,7 +191,7 @@ def open_tab(context, faults, address, query=""):
     return Student(page, address).open(query)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def lasting_student(context, faults, lasting_proxy):
     return open_tab(context, faults, lasting_proxy.address)
 
@@ -174,7 +200,7 @@ def lasting_student(context, faults, lasting_proxy):
 def visit(lasting_student, proxy, faults):
     """Takes one lasting tab to an address, through the proxy. Loading a page costs seconds."""
 
-    def go_to(query="", width=1366, height=768):
+    def go_to(query, width=1366, height=768):
         student = lasting_student
         student.page.bring_to_front()
         student.page.set_viewport_size({"width": width, "height": height})
@@ -194,7 +220,7 @@ def new_student(context, faults):
         return opened[-1]
 
     yield open_at
-    found = [*faults]
+    found = [*faults]  # closing a tab may add some
     for student in opened:
         student.page.close()
     faults[:] = found

@@ -23,8 +23,8 @@ def steps_shown(student):
     return student.step, int(panel.get_attribute("data-step"))
 
 
-def test_a_typed_value_is_run_without_enter(new_student, proxy):
-    student = new_student("model=pavlov&frames_per_second=60", at=proxy.address)
+def test_a_typed_value_is_run_without_enter(visit, proxy):
+    student = visit("model=pavlov&frames_per_second=60")
     proxy.meddle(replies=SLOW)
     for button, length in ("Play", 4), ("Run to the end", 50):
         student.control("max_steps").fill(str(length))
@@ -33,12 +33,14 @@ def test_a_typed_value_is_run_without_enter(new_student, proxy):
         student.wait_for_the_end()
     student.control("max_steps").fill("9")
     student.button("Repeat").click()
+    student.page.get_by_text("of 200 done").wait_for()
+    proxy.meddle()
     student.page.get_by_text("200 of 200 done").wait_for()
     assert "max_steps=9" in student.page.url
 
 
-def test_play_does_not_start_behind_a_value_that_is_refused(new_student, proxy):
-    student = new_student("model=pavlov", at=proxy.address)
+def test_play_does_not_start_behind_a_value_that_is_refused(visit, proxy):
+    student = visit("model=pavlov")
     proxy.meddle(replies=LOST)  # so Play is surely pressed before the refusal comes
     student.control("max_steps").fill("-5")
     student.button("Play").click()
@@ -47,8 +49,8 @@ def test_play_does_not_start_behind_a_value_that_is_refused(new_student, proxy):
     assert student.step == 0
 
 
-def test_a_change_or_a_flip_during_play_restarts_everything(new_student, proxy):
-    student = new_student("lesson=type-a", at=proxy.address)
+def test_a_change_or_a_flip_during_play_restarts_everything(visit, proxy):
+    student = visit("lesson=type-a")
     at_rest = student.readout()
     proxy.meddle(replies=SLOW)
     for change in (
@@ -62,8 +64,8 @@ def test_a_change_or_a_flip_during_play_restarts_everything(new_student, proxy):
         assert (steps_shown(student), student.readout()) == ((0, 0), at_rest)
 
 
-def test_repeated_and_lost_messages_neither_add_steps_nor_lose_them(new_student, proxy):
-    student = new_student("model=pavlov", at=proxy.address)
+def test_repeated_and_lost_messages_neither_add_steps_nor_lose_them(visit, proxy):
+    student = visit("model=pavlov")
     proxy.meddle(requests=TWICE, replies=TWICE)
     for _ in range(5):
         student.button("Step").click()
@@ -75,8 +77,8 @@ def test_repeated_and_lost_messages_neither_add_steps_nor_lose_them(new_student,
     assert steps_shown(student) == (7, 7)
 
 
-def test_a_setting_changed_as_the_connection_drops_is_the_one_that_runs(new_student, proxy):
-    student = new_student("model=election&voters=fixed", at=proxy.address)
+def test_a_setting_changed_as_the_connection_drops_is_the_one_that_runs(visit, proxy):
+    student = visit("model=election&voters=fixed")
     proxy.meddle(requests=repeat([]))
     student.control("tamper").uncheck()
     assert proxy.lost.wait(PATIENCE_SECONDS)
@@ -91,8 +93,8 @@ def test_a_setting_changed_as_the_connection_drops_is_the_one_that_runs(new_stud
     assert not student.readout()["Winner"].startswith(winner(voters="fixed"))
 
 
-def test_after_a_lost_reply_a_model_is_painted_on_its_own_network(new_student, proxy):
-    student = new_student("model=election", at=proxy.address)
+def test_after_a_lost_reply_a_model_is_painted_on_its_own_network(visit, proxy):
+    student = visit("model=election")
     proxy.meddle(replies=repeat([]))
     student.button("Lessons").click()
     student.page.get_by_role("link", name="Echo chamber", exact=True).click()
@@ -106,15 +108,8 @@ def test_after_a_lost_reply_a_model_is_painted_on_its_own_network(new_student, p
     assert steps_shown(student) == (1, 1)
 
 
-def test_plots_appear_though_their_library_was_lost_on_the_way(new_student):
-    student = new_student()
-    student.page.route("**/echarts.min.js*", lambda route: route.abort(), times=1)
-    student.page.reload()
-    expect(student.page.locator(".chart svg")).to_be_visible()
-
-
-def test_controls_show_what_the_runs_use(new_student):
-    student = new_student("lesson=tampered-poll")
+def test_controls_show_what_the_runs_use(visit):
+    student = visit("lesson=tampered-poll")
     student.control("poll_floor").select_option("maximum")
     student.settle()
     expect(student.control("poll_floor")).to_have_value("maximum")
@@ -130,8 +125,8 @@ def test_controls_show_what_the_runs_use(new_student):
     expect(student.control("voters")).to_have_value("fixed")
 
 
-def test_back_undoes_each_change_with_its_own_file_and_a_reload_asks_for_it(new_student):
-    student = new_student()
+def test_back_undoes_each_change_with_its_own_file_and_a_reload_asks_for_it(visit):
+    student = visit("model=media-bias")
     page, pair, three = student.page, "source,target\na,b\n", "source,target\na,b\nb,c\n"
     student.upload("network", "class.csv", pair)
     page.get_by_label("Flip a link").select_option(index=1)
@@ -140,14 +135,16 @@ def test_back_undoes_each_change_with_its_own_file_and_a_reload_asks_for_it(new_
     page.get_by_role("img", name="A network of 3 nodes").wait_for()
     page.go_back()
     page.get_by_role("img", name="A network of 2 nodes").wait_for()
+    page.route("**/echarts.min.js*", lambda route: route.abort(), times=1)
     page.reload()
     page.get_by_role("heading", name="This link needs class.csv").wait_for()
     student.upload("network", "class.csv", pair)
     student.button("Undo 1 flip").wait_for()
+    expect(page.locator(".chart svg")).to_be_visible()  # though its library was lost once
 
 
-def test_watching_a_seed_keeps_the_repeat_that_found_it(new_student):
-    student = new_student("lesson=black-swans")
+def test_watching_a_seed_keeps_the_repeat_that_found_it(visit):
+    student = visit("lesson=black-swans")
     student.button("Repeat").click()
     student.page.get_by_text("200 of 200 done").wait_for()
     student.page.get_by_role("button", name="Watch run").first.click()

@@ -60,14 +60,14 @@ def plain(mirror, modules, tmp_path_factory):
 
 
 def test_a_missing_asset_is_not_fetched(new_student, plain, mirror):
-    new_student(at=plain).page.locator(".chart svg").first.wait_for()
+    new_student(plain).page.locator(".chart svg").first.wait_for()
     with pytest.raises(urllib.error.HTTPError, match="404"):
         urllib.request.urlopen(f"{plain}/_solara/cdn/missing@1.0.0/index.js")
     assert mirror.asked == []
 
 
 def test_a_message_cannot_name_a_class(new_student, plain, modules):
-    student = new_student(at=plain)
+    student = new_student(plain)
     student.page.evaluate(KEEP_LAST_MESSAGE)
     student.press("Step")
     naming = json.loads(student.page.evaluate("sent.message"))
@@ -79,7 +79,7 @@ def test_a_message_cannot_name_a_class(new_student, plain, modules):
 
 
 def test_saving_a_file_leaves_the_tabs_as_they_are(new_student, plain, modules):
-    student = new_student(at=plain)
+    student = new_student(plain)
     student.press("Step")
     with (modules / "server.py").open("a") as file:
         file.write("# saved\n")
@@ -89,7 +89,7 @@ def test_saving_a_file_leaves_the_tabs_as_they_are(new_student, plain, modules):
 
 
 def test_the_page_comes_back_by_itself_when_another_server_takes_over(new_student, proxy, plain):
-    student = new_student("model=election&seed=7", at=proxy.address)
+    student = new_student(proxy.address, "model=election&seed=7")
     student.type("n_agents", "30")
     student.press("Step")
     proxy.cut()

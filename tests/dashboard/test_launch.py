@@ -1,10 +1,15 @@
 import subprocess
 import sys
+import threading
 
 import pytest
 
-from dashboard import launch
-from tests.dashboard.browsing import PROJECT
+from dashboard import launch, warming
+from dashboard.address import read_address
+from dashboard.lessons import with_lesson
+from dashboard.plan import make_plan
+from models.catalog import SHIPPED
+from tests.dashboard.browsing import PATIENCE_SECONDS, PROJECT
 
 
 def test_other_commands_go_to_the_sweep_runner(monkeypatch):
@@ -35,3 +40,14 @@ def test_help_loads_nothing_heavy():
     done = subprocess.run(command, cwd=PROJECT, capture_output=True, text=True, check=True)
     assert "--port" in done.stdout
     assert not [name for name in ("numba", "mesa", "solara") if name in done.stderr]
+
+
+def test_warming_asks_for_every_model_and_only_for_set_ups_that_exist(monkeypatch, caplog):
+    plans = [make_plan(with_lesson(read_address(each)), {}) for each in warming._addresses()]
+    assert {plan.name for plan in plans} == set(SHIPPED)
+    monkeypatch.setattr(warming, "_addresses", lambda: ["model=pavlov"])
+    monkeypatch.setattr(warming, "is_done", threading.Event())
+    monkeypatch.delenv(warming.SWITCH, raising=False)
+    warming.start()
+    assert warming.is_done.wait(PATIENCE_SECONDS)
+    assert "failed" not in caplog.text

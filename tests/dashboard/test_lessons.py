@@ -5,6 +5,7 @@ import pytest
 
 from dashboard.legends import STAR
 from dashboard.lessons import LESSONS
+from models.catalog import SHIPPED
 
 
 def row(report, outcome):
@@ -102,3 +103,58 @@ def test_black_swans_need_uneven_confidence(client):
 def test_the_dog_learns_to_salivate_at_the_bell_and_at_nothing(client):
     [summary] = client("lesson=dog").advance().summaries
     assert min(summary.values()) > 0.9
+
+
+def test_four_hubs_capture_everyone_and_four_leaves_do_not(client):
+    leaves, hubs = client("lesson=capture").advance().stage.runs
+    assert [len(run.model.reached) for run in (leaves, hubs)] == [4, 4]
+    assert hubs.model.beliefs[:, 10] == pytest.approx(1)  # the bin of 0.5
+    wavering = leaves.view.history["each mean"][-200:].mean(axis=1)
+    assert 0.5 < wavering.min() < 0.54 < 0.57 < wavering.max() < 0.6
+
+
+def test_inoculating_a_tenth_mixes_the_camps_and_muting_them_does_not(client):
+    tab = client("lesson=remedies").advance()
+    plain, inoculated = (each["like_minded"] for each in tab.summaries)
+    assert len(tab.shown["frames"][1]["paint"]["rings"]) == 100
+    assert round(100 * (plain - inoculated)) == 12
+    tab.change("compare", "intervention:mute")
+    plain, muted = means(tab.repeat(20), "like_minded")
+    assert muted == pytest.approx(plain, abs=0.02)
+
+
+def test_a_blackout_hands_the_targets_win_to_the_ghost(client):
+    usual, dark = client("lesson=blackout").advance().summaries
+    assert (usual["target_won"], dark["ghost_won"]) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("query", "clusters"),
+    [("consensus", [1]), ("camps", [4]), ("open-minds", [2, 1])],
+)
+def test_a_classic_ends_in_as_many_camps_as_its_lesson_says(client, query, clusters):
+    assert [each["clusters"] for each in client(f"lesson={query}").advance().summaries] == clusters
+
+
+def test_stubborn_people_never_agree(client):
+    [summary] = client("lesson=consensus&stubbornness=0.3").advance().summaries
+    assert summary["spread"] > 0.05
+
+
+def test_one_side_dies_out_by_drift_and_under_little_noise(client):
+    assert client("lesson=drift").advance().summaries[0]["spread"] == 0
+    quiet, noisy = (each["mean_opinion"] for each in client("lesson=noise").advance().summaries)
+    assert abs(noisy - 0.5) < 0.1 < 0.4 < abs(quiet - 0.5)
+
+
+def test_much_unfollowing_breaks_the_network_and_keeps_most_opinions(client):
+    tab = client("lesson=unfollow").advance()
+    seldom, often = (each["largest_community"] for each in tab.summaries)
+    assert often < 0.3 < 0.9 < seldom
+    assert len(set(tab.stage.runs[1].model.values_of("opinion"))) > 5
+
+
+def test_the_menu_has_every_model_with_its_lessons(client):
+    menu = client().page["menu"]
+    assert [group["model"] for group in menu if group["lessons"]] == list(SHIPPED)
+    assert sorted(name for group in menu for name in group["lessons"]) == sorted(LESSONS)

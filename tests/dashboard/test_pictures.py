@@ -42,8 +42,8 @@ def cut_off(texts, frame):
 
 
 @pytest.mark.parametrize(("width", "height"), [(390, 780), (1024, 640)])
-def test_every_lesson_fits_the_screen(new_student, width, height):
-    student = new_student(width=width, height=height)
+def test_every_lesson_fits_the_screen(visit, width, height):
+    student = visit("lesson=dog", width=width, height=height)
     page = student.page
     for lesson in LESSONS.values():
         student.follow(lesson.title)
@@ -60,12 +60,13 @@ def test_every_lesson_fits_the_screen(new_student, width, height):
             assert not cut_off(figures, boxes(page.locator("main"))[0])
             assert len({box["top"] for box in boxes(page.locator(".transport button"))}) == 1
         chart = page.locator(".chart").first
+        assert not cut_off(boxes(chart), boxes(page.get_by_role("tabpanel"))[0]), lesson.name
         assert not overprinted(boxes(chart.locator("text"))), lesson.name
         assert not cut_off(boxes(chart.locator("text")), boxes(chart)[0]), lesson.name
 
 
-def test_an_even_split_looks_even_where_nodes_overlap(new_student):
-    student = new_student("model=echo-chamber&network=small_world&credibility=random")
+def test_an_even_split_looks_even_where_nodes_overlap(visit):
+    student = visit("model=echo-chamber&network=small_world&credibility=random")
     student.run_to_the_end()
     picture = Image.open(io.BytesIO(student.page.locator(".drawing").screenshot())).convert("RGB")
     pixels = np.asarray(picture, int)
@@ -76,16 +77,16 @@ def test_an_even_split_looks_even_where_nodes_overlap(new_student):
     assert blue / (blue + orange) == pytest.approx(0.5, abs=0.1)
 
 
-def test_a_chain_shows_its_links(new_student):
-    student = new_student("network=1%2B2+2-3+3%2B4+4-5", width=390, height=780)
+def test_a_chain_shows_its_links(visit):
+    student = visit("model=media-bias&network=1%2B2+2-3+3%2B4+4-5", width=390, height=780)
     student.page.locator(".drawing text").first.wait_for()
     picture = Image.open(io.BytesIO(student.page.locator(".drawing").screenshot())).convert("RGB")
     hostile = abs(np.asarray(picture, int) - [0xA3, 0x40, 0x6F]).max(axis=2) < 30
     assert hostile.sum() > 2 * 10 * 2  # pixels: two links, each with a dash and more
 
 
-def test_a_class_of_sixty_is_named_on_a_phone_and_a_chosen_user_among_a_thousand(new_student):
-    student = new_student("model=echo-chamber", width=390, height=780)
+def test_a_class_of_sixty_is_named_on_a_phone_and_a_chosen_user_among_a_thousand(visit):
+    student = visit("model=echo-chamber", width=390, height=780)
     names = student.page.locator(".names text")
     student.page.get_by_label("Inspect").select_option("500")
     expect(names).to_have_text(["500"])
@@ -96,8 +97,8 @@ def test_a_class_of_sixty_is_named_on_a_phone_and_a_chosen_user_among_a_thousand
     assert not cut_off(boxes(names), boxes(student.page.locator(".drawing"))[0])
 
 
-def test_saved_figures_are_whole_on_a_phone_and_say_how_they_were_made(new_student):
-    student = new_student("lesson=tampered-poll", width=390, height=780)
+def test_saved_figures_are_whole_on_a_phone_and_say_how_they_were_made(visit, context):
+    student = visit("lesson=tampered-poll", width=390, height=780)
     student.run_to_the_end()
     buttons = student.page.get_by_role("button", name="as SVG").all()
     files = dict(student.saved(button) for button in buttons)
@@ -107,16 +108,18 @@ def test_saved_figures_are_whole_on_a_phone_and_say_how_they_were_made(new_stude
         for figure in ("network", "votes-and-poll")
     ]
     address = student.page.url
+    viewer = context.new_page()
     for name, svg in files.items():
         assert address in "".join(ElementTree.fromstring(svg).itertext())
-        student.page.set_content(svg.decode())
-        texts = boxes(student.page.locator("text"))
-        assert not cut_off(texts, boxes(student.page.locator("svg"))[0])
+        viewer.set_content(svg.decode())
+        texts = boxes(viewer.locator("text"))
+        assert not cut_off(texts, boxes(viewer.locator("svg"))[0])
         assert "network" in name or not overprinted(texts)
+    viewer.close()
 
 
-def test_a_users_text_stays_text_on_the_page_and_in_its_files(new_student):
-    student, label = new_student(), "<img src=x>{{1+1}}"
+def test_a_users_text_stays_text_on_the_page_and_in_its_files(visit):
+    student, label = visit("model=media-bias"), "<img src=x>{{1+1}}"
     student.upload("network", "links.csv", f"source,target\n{label},b&c\nb&c,Chloé\n")
     student.page.locator(".report").get_by_text("links.csv").wait_for()
     student.press("Step")

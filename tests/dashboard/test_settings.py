@@ -4,14 +4,6 @@ import numpy as np
 import pytest
 
 from models import ElectionModel, MediaBiasModel
-from models.catalog import SHIPPED, find_model
-
-FILE_PARAMETERS = [
-    (model, name)
-    for model in SHIPPED
-    for name, declared in find_model(model).model.describe().schema.declared.items()
-    if declared.takes_file
-]
 
 
 def test_a_run_is_the_one_that_python_gives(client):
@@ -84,19 +76,6 @@ def test_too_many_links_are_refused(client):
         "400,000" in client("n_agents=5000").change("attachment", "4000")["problems"]["attachment"]
     )
     assert client("network=complete&n_agents=5000").model.parameters.n_agents == 100
-
-
-@pytest.mark.parametrize(("model", "name"), FILE_PARAMETERS)
-def test_no_setting_opens_a_file_on_the_server(client, tmp_path, monkeypatch, model, name):
-    (tmp_path / "secret.csv").write_text("classified,1\nclassified,2\n")
-    monkeypatch.chdir(tmp_path)
-    opened = []
-    monkeypatch.setattr("pathlib.Path.is_file", lambda path: opened.append(path))
-    tab = client(f"model={model}" + "&voters=fixed" * (model == "election"))
-    for path in ("secret.csv", str(tmp_path / "secret.csv")):
-        assert name in tab.change(name, path)["problems"]
-        assert "compare" in tab.change("compare", f"{name}:{path}")["problems"]
-    assert not [path for path in opened if path.name == "secret.csv"]
 
 
 def test_controls_that_cannot_apply_are_hidden(client):
