@@ -103,7 +103,7 @@ def _usual_span(plan: Plan, declared: Parameter) -> tuple[float, float, float]:
         high = min(high, limits.HIGHEST.get(declared.name, high), 2 * abs(value) or low + 10)
     rough = Decimal(f"{(high - low) / USUAL_POINTS or 1:.0e}")
     step = max(rough, Decimal(declared.kind == "integer"))
-    start = (Decimal(repr(low)) / step).to_integral_value("ROUND_CEILING") * step
+    start = (Decimal(str(low)) / step).to_integral_value("ROUND_CEILING") * step
     return float(start) + 0.0, float(high), float(step)
 
 

@@ -167,33 +167,28 @@ def proxy(lasting_proxy, address):
     return lasting_proxy
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def faults():
     """Any request of another host, and any script's failure."""
     return []
 
 
-def open_tab(context, faults, address, query=""):
+@pytest.fixture(scope="module")
+def lasting_student(context, faults, lasting_proxy):
     def note_error(said):
         is_outage = "net::ERR" in said.text or "WebSocket connection" in said.text
         if said.type == "error" and not is_outage:
             faults.append(said.text)
 
     def note_request(request):
-        if not request.url.removeprefix("blob:").startswith(f"{address}/"):
+        if not request.url.removeprefix("blob:").startswith(f"{lasting_proxy.address}/"):
             faults.append(f"outside request: {request.url}")
 
     page = context.new_page()
-    page.set_viewport_size({"width": 1366, "height": 768})
     page.on("pageerror", faults.append)
     page.on("console", note_error)
     page.on("request", note_request)
-    return Student(page, address).open(query)
-
-
-@pytest.fixture(scope="module")
-def lasting_student(context, faults, lasting_proxy):
-    return open_tab(context, faults, lasting_proxy.address)
+    return Student(page, lasting_proxy.address).open("lesson=dog")
 
 
 @pytest.fixture
@@ -208,25 +203,5 @@ def visit(lasting_student, proxy, faults):
         return student.go_to(query)
 
     yield go_to
-    check(faults)
-
-
-@pytest.fixture
-def new_student(context, faults):
-    opened = []
-
-    def open_at(address, query=""):
-        opened.append(open_tab(context, faults, address, query))
-        return opened[-1]
-
-    yield open_at
-    found = [*faults]  # closing a tab may add some
-    for student in opened:
-        student.page.close()
-    faults[:] = found
-    check(faults)
-
-
-def check(faults):
     found, faults[:] = [*faults], []
     assert not found, "\n".join(map(str, found))

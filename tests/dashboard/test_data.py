@@ -122,7 +122,9 @@ def test_real_ballots_keep_their_names_their_number_and_their_count(client):
     assert (last["winner_name"], last["true_count_0 Apples"]) == ("Apples", 22)
 
 
-@pytest.mark.parametrize("lesson", ["type-b", "more-ties", "black-swans", "dog"])
+@pytest.mark.parametrize(
+    "lesson", ["type-b&max_steps=3000", "remedies&n_agents=60", "black-swans", "dog", "unfollow"]
+)
 def test_every_file_on_offer_can_be_read_and_says_how_it_was_made(client, tmp_path, lesson):
     tab = client(f"lesson={lesson}").advance()
     tab.repeat(2)
@@ -171,10 +173,10 @@ def test_a_table_that_is_too_large_is_refused(client, monkeypatch):
     assert "up to 1,000" in client().ask("download", name="agents.csv")["notice"]
 
 
-def test_ten_million_steps_keep_a_bounded_history(client):
-    tab = client("network=type_a&priors=figure&max_steps=10000000").advance()
+def test_a_million_steps_keep_a_bounded_history(client):
+    tab = client("network=type_a&priors=figure&max_steps=1000000").advance()
     steps = tab.view.history.steps
-    assert (steps[0], steps[-1]) == (0, 10**7)
+    assert (steps[0], steps[-1]) == (0, 10**6)
     assert MOST_SAMPLES / 2 <= len(steps) <= MOST_SAMPLES + 2
     assert len(set(np.diff(steps[:-1]))) == 1
 

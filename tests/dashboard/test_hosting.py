@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from tests.dashboard.browsing import PROJECT, serving
+from tests.dashboard.browsing import PROJECT, Student, serving
 
 KEEP_LAST_MESSAGE = """() => {
     const send = WebSocket.prototype.send;
@@ -59,15 +59,20 @@ def plain(mirror, modules, tmp_path_factory):
         yield address
 
 
-def test_a_missing_asset_is_not_fetched(new_student, plain, mirror):
-    new_student(plain).page.locator(".chart svg").first.wait_for()
+@pytest.fixture(scope="module")
+def student(context, plain):
+    return Student(context.new_page(), plain).open("model=pavlov")
+
+
+def test_a_missing_asset_is_not_fetched(student, plain, mirror):
+    student.page.locator(".chart svg").first.wait_for()
     with pytest.raises(urllib.error.HTTPError, match="404"):
         urllib.request.urlopen(f"{plain}/_solara/cdn/missing@1.0.0/index.js")
     assert mirror.asked == []
 
 
-def test_a_message_cannot_name_a_class(new_student, plain, modules):
-    student = new_student(plain)
+def test_a_message_cannot_name_a_class(student, modules):
+    student.press("Reset")
     student.page.evaluate(KEEP_LAST_MESSAGE)
     student.press("Step")
     naming = json.loads(student.page.evaluate("sent.message"))
@@ -78,8 +83,8 @@ def test_a_message_cannot_name_a_class(new_student, plain, modules):
     assert not (modules / "marker.py.imported").exists()
 
 
-def test_saving_a_file_leaves_the_tabs_as_they_are(new_student, plain, modules):
-    student = new_student(plain)
+def test_saving_a_file_leaves_the_tabs_as_they_are(student, modules):
+    student.press("Reset")
     student.press("Step")
     with (modules / "server.py").open("a") as file:
         file.write("# saved\n")
@@ -88,8 +93,8 @@ def test_saving_a_file_leaves_the_tabs_as_they_are(new_student, plain, modules):
     assert student.step == 2
 
 
-def test_the_page_comes_back_by_itself_when_another_server_takes_over(new_student, proxy, plain):
-    student = new_student(proxy.address, "model=election&seed=7")
+def test_the_page_comes_back_by_itself_when_another_server_takes_over(visit, proxy, plain):
+    student = visit("model=election&seed=7")
     student.type("n_agents", "30")
     student.press("Step")
     proxy.cut()

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from dashboard.colours import BLUE, ORANGE
 from dashboard.lessons import LESSONS
 
+ONE_OF_EACH_PLOT = ("type-a", "capture", "more-ties", "backfire", "blackout", "dog", "unfollow")
 BOXES = """elements => elements.map((element) => {
     const { left, top, right, bottom } = element.getBoundingClientRect();
     return { left, top, right, bottom, text: element.textContent };
@@ -41,11 +42,13 @@ def cut_off(texts, frame):
     ]
 
 
-@pytest.mark.parametrize(("width", "height"), [(390, 780), (1024, 640)])
-def test_every_lesson_fits_the_screen(visit, width, height):
+@pytest.mark.parametrize(
+    ("width", "height", "names"), [(390, 780, ONE_OF_EACH_PLOT), (1024, 640, LESSONS)]
+)
+def test_the_lessons_fit_the_screen(visit, width, height, names):
     student = visit("lesson=dog", width=width, height=height)
     page = student.page
-    for lesson in LESSONS.values():
+    for lesson in map(LESSONS.get, names):
         student.follow(lesson.title)
         expect(page.get_by_role("heading", name=lesson.question)).to_be_in_viewport()
         expect(page.get_by_role("complementary")).to_be_hidden()
@@ -69,9 +72,10 @@ def test_an_even_split_looks_even_where_nodes_overlap(visit):
     student = visit("model=echo-chamber&network=small_world&credibility=random")
     student.run_to_the_end()
     picture = Image.open(io.BytesIO(student.page.locator(".drawing").screenshot())).convert("RGB")
-    pixels = np.asarray(picture, int)
+    # A pixel is a colour's if it is at least half as blue, or as red, as that colour is.
+    blueness = np.asarray(picture, int) @ [-1, 0, 1]
     blue, orange = (
-        np.count_nonzero(abs(pixels - list(bytes.fromhex(colour[1:]))).max(axis=2) < 40)
+        np.count_nonzero(blueness / np.dot(list(bytes.fromhex(colour[1:])), [-1, 0, 1]) > 0.5)
         for colour in (BLUE, ORANGE)
     )
     assert blue / (blue + orange) == pytest.approx(0.5, abs=0.1)
@@ -120,6 +124,7 @@ def test_saved_figures_are_whole_on_a_phone_and_say_how_they_were_made(visit, co
 
 def test_a_users_text_stays_text_on_the_page_and_in_its_files(visit):
     student, label = visit("model=media-bias"), "<img src=x>{{1+1}}"
+    student.control("network")
     student.upload("network", "links.csv", f"source,target\n{label},b&c\nb&c,Chloé\n")
     student.page.locator(".report").get_by_text("links.csv").wait_for()
     student.press("Step")

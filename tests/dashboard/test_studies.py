@@ -1,9 +1,13 @@
 """Repeat and Explore, held against sweeps and SciPy."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
 
+from dashboard.explore import axis_in
+from dashboard.lessons import LESSONS
 from experiments import sweep
 
 CURVE = "model=deffuant&max_steps=20&explore=bound:0.1:0.3:0.1&outcome=spread&runs=5"
@@ -64,6 +68,14 @@ def test_a_point_leads_to_one_of_its_own_runs_and_the_curve_stays(client):
     assert tab.panel("Explore")["done"] == 5
     tab.change("rate", "0.1")
     assert "chart" not in tab.panel("Explore")
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_every_setting_on_offer_has_a_range_to_start_from(client, lesson):
+    tab = client(f"lesson={lesson}")
+    for name in tab.panel("Explore")["form"]["settings"]:
+        plan = replace(tab.tab.plan, settings=tab.tab.plan.settings | {"explore": name})
+        assert len(axis_in(plan).values()) > 1, name
 
 
 def test_values_that_cannot_be_run_are_named(client):
