@@ -76,7 +76,7 @@ def measurements() -> Iterator[Row]:
         yield from a_full_class(address)
         with chromium() as browser:
             yield from in_a_browser(Student(browser.new_page(viewport=WINDOW), address).open())
-    with chromium() as browser, serving(STOCK) as address:
+    with chromium() as browser, serving(STOCK, PYTHONWARNINGS="ignore") as address:
         rate, pause = time_stock(browser, address)
         yield f"Stock SolaraViz, {AGENTS:,} learners", f"{rate:.1f} frames a second; Pause {pause}"
 

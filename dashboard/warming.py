@@ -1,5 +1,6 @@
 """Compile the models as the server starts, so that a class does not wait at its first clicks."""
 
+import gc
 import logging
 import os
 import threading
@@ -39,6 +40,9 @@ def _warm_up() -> None:
                 conversation.answer(
                     {"number": number, "version": 0, "action": action, "details": details}
                 )
+        # Or each full collection would stop every tab to go through the libraries' objects.
+        gc.collect()
+        gc.freeze()
         logging.getLogger(__name__).warning("Every model is compiled.")
     finally:
         is_done.set()

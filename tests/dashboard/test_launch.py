@@ -47,6 +47,7 @@ def test_warming_asks_for_every_model_and_only_for_set_ups_that_exist(monkeypatc
     assert {plan.name for plan in plans} == set(SHIPPED)
     monkeypatch.setattr(warming, "_addresses", lambda: ["model=pavlov"])
     monkeypatch.setattr(warming, "is_done", threading.Event())
+    monkeypatch.setattr("gc.freeze", lambda: None)  # which would outlast the test
     monkeypatch.delenv(warming.SWITCH, raising=False)
     warming.start()
     assert warming.is_done.wait(PATIENCE_SECONDS)
