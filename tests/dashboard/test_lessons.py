@@ -151,7 +151,9 @@ def test_much_unfollowing_breaks_the_network_and_keeps_most_opinions(client):
     tab = client("lesson=unfollow").advance()
     seldom, often = (each["largest_community"] for each in tab.summaries)
     assert often < 0.3 < 0.9 < seldom
-    assert len(set(tab.stage.runs[1].model.values_of("opinion"))) > 5
+    one, many = (np.bincount(run.model.values_of("opinion")) for run in tab.stage.runs)
+    assert one.max() > 90
+    assert np.count_nonzero(many) > 5
 
 
 def test_the_menu_has_every_model_with_its_lessons(client):
