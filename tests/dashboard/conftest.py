@@ -1,14 +1,26 @@
 import io
 import json
 import os
+import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from dashboard import shelf
 from dashboard.protocol import MISHAP, Conversation, as_json
-from tests.dashboard.browsing import PATIENCE_SECONDS, Student, chromium, find_chromium, serving
+from tests.dashboard.browsing import (
+    PATIENCE_SECONDS,
+    SERVE,
+    Student,
+    chromium,
+    find_chromium,
+    serving,
+)
 from tests.dashboard.proxy import Proxy
+
+OWN_MODEL = Path(__file__).with_name("rumour.py")
 
 expect.set_options(timeout=1000 * PATIENCE_SECONDS)
 
@@ -112,8 +124,18 @@ def client():
     return Client
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture
+def own_file(tmp_path, monkeypatch):
+    """A user's model, which is put on the shelf as `opinion-lab serve` does."""
+    monkeypatch.setattr(shelf, "SECONDS_BETWEEN_LOOKS", 0)
+    shelf.put_first(file := shutil.copy(OWN_MODEL, tmp_path))
+    yield Path(file)
+    shelf.put_first(None)
+
+
+@pytest.fixture(scope="module")
 def context():
+    """It ends with its module, since Playwright keeps an event loop running in this thread."""
     if not find_chromium():
         give_up = pytest.fail if os.environ.get("REQUIRE_BROWSER") == "1" else pytest.skip
         give_up("there is no chromium on PATH")
@@ -121,15 +143,19 @@ def context():
         yield launched.new_context(has_touch=True)
 
 
-@pytest.fixture(scope="package")
-def address():
-    with serving() as served:
+@pytest.fixture(scope="session")
+def served_file(tmp_path_factory):
+    return Path(shutil.copy(OWN_MODEL, tmp_path_factory.mktemp("served")))
+
+
+@pytest.fixture(scope="session")
+def address(served_file):
+    with serving((*SERVE, str(served_file))) as served:
         yield served
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def lasting_proxy(address):
-    """At one address throughout, so that the browser's cache serves it too."""
     with Proxy(address) as between:
         yield between
 
@@ -141,40 +167,35 @@ def proxy(lasting_proxy, address):
     return lasting_proxy
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def faults():
     """Any request of another host, and any script's failure."""
     return []
 
 
-def open_tab(context, faults, address, query=""):
+@pytest.fixture(scope="module")
+def lasting_student(context, faults, lasting_proxy):
     def note_error(said):
         is_outage = "net::ERR" in said.text or "WebSocket connection" in said.text
         if said.type == "error" and not is_outage:
             faults.append(said.text)
 
     def note_request(request):
-        if not request.url.removeprefix("blob:").startswith(f"{address}/"):
+        if not request.url.removeprefix("blob:").startswith(f"{lasting_proxy.address}/"):
             faults.append(f"outside request: {request.url}")
 
     page = context.new_page()
-    page.set_viewport_size({"width": 1366, "height": 768})
     page.on("pageerror", faults.append)
     page.on("console", note_error)
     page.on("request", note_request)
-    return Student(page, address).open(query)
-
-
-@pytest.fixture(scope="package")
-def lasting_student(context, faults, lasting_proxy):
-    return open_tab(context, faults, lasting_proxy.address)
+    return Student(page, lasting_proxy.address).open("lesson=dog")
 
 
 @pytest.fixture
 def visit(lasting_student, proxy, faults):
     """Takes one lasting tab to an address, through the proxy. Loading a page costs seconds."""
 
-    def go_to(query="", width=1366, height=768):
+    def go_to(query, width=1366, height=768):
         student = lasting_student
         student.page.bring_to_front()
         student.page.set_viewport_size({"width": width, "height": height})
@@ -182,25 +203,5 @@ def visit(lasting_student, proxy, faults):
         return student.go_to(query)
 
     yield go_to
-    check(faults)
-
-
-@pytest.fixture
-def new_student(context, faults):
-    opened = []
-
-    def open_at(address, query=""):
-        opened.append(open_tab(context, faults, address, query))
-        return opened[-1]
-
-    yield open_at
-    found = [*faults]
-    for student in opened:
-        student.page.close()
-    faults[:] = found
-    check(faults)
-
-
-def check(faults):
     found, faults[:] = [*faults], []
     assert not found, "\n".join(map(str, found))
