@@ -1,5 +1,6 @@
 """Make Solara's server fit for a classroom: silent to the outside, and deaf to all but the page."""
 
+import logging
 import warnings
 from typing import Any
 
@@ -20,6 +21,8 @@ def configure() -> None:
     settings.kernel.cull_timeout = "30m"  # for a tab that vanished without saying goodbye
     # Advice on embedding the page in another site, which we do not do.
     warnings.filterwarnings("ignore", "Cookies with samesite=none")
+    # Each tab would repeat it at each restart, and has it under the network already.
+    logging.getLogger("models").addFilter(lambda record: "plain ties" not in record.msg)
     _contact_nobody()
     _accept_only_events()
     _ignore_saved_files()
