@@ -8,7 +8,7 @@ from engine.compiler import library
 from engine.compiler.arrays import array_operation, array_unary
 from engine.compiler.calls import call_function
 from engine.compiler.conversions import frozen, negated, parts_of, truth, whole
-from engine.compiler.loops import collected, each, listed, walk_part
+from engine.compiler.loops import collected, count_in, each, listed
 from engine.compiler.operators import SYMBOLS, equal, identical, scalar_operation, unary
 from engine.compiler.scope import Scope, assign, translate
 from engine.compiler.values import (
@@ -158,7 +158,7 @@ def _contains(scope: Scope, items: Value, wanted: Value) -> Value:
         tests = [equal(scope, wanted, part).code for part in parts_of(scope, items)]
         return Value(f"({' or '.join(tests) or False})", BOOL)
     if isinstance(items.kind, Tally):
-        items = static(walk_part(scope, items, 0))
+        return truth(scope, count_in(scope, items, wanted))
     found = scope.temporary(False, "found")
     with each(scope, items, until=found) as item:
         scope.emit(f"{found} = {equal(scope, wanted, item)}")
@@ -186,9 +186,10 @@ def _list(node: ast.List, scope: Scope) -> Value:
 
 
 @translate.register
-def _comprehension(node: ast.ListComp, scope: Scope) -> Value:
+def _comprehension(node: ast.ListComp | ast.SetComp, scope: Scope) -> Value:
     generator = ast.copy_location(ast.GeneratorExp(node.elt, node.generators), node)
-    return collected(scope, static(Deferred(generator)))
+    maker = list if isinstance(node, ast.ListComp) else set
+    return call_function(scope, maker, [static(Deferred(generator))])
 
 
 @translate.register

@@ -22,9 +22,9 @@ from engine.compiler.conversions import (
 from engine.compiler.loops import (
     as_items,
     collected,
+    count_in,
     item_kind,
     make_room,
-    pairs_of,
     shortened,
     walk,
 )
@@ -110,7 +110,7 @@ def get_item(scope: Scope, items: Value, indices: list[Index]) -> Value:
         if where[0] in range(-len(parts), len(parts)) and isinstance(where[0], int):
             return parts[where[0]]
     if isinstance(kind, Tally) and kind.cls is not set and not index.is_slice:
-        return call_function(scope, library.count_in, [pairs_of(items), *index.parts])
+        return count_in(scope, items, *index.parts)
     if isinstance(kind, Walk | Deferred | Tally):
         raise Refusal(f"indexing {in_words(kind)}")
     if index.is_slice:

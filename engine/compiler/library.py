@@ -125,42 +125,59 @@ def in_order(items: Any, keys: Any, descending: bool) -> list[Any]:
     return [items[place] for place in stable_order(keys, descending)]
 
 
-# Sets and Counters, as lists of (item, count)
+# Sets and Counters. A row has an item and its count, and is part of a hash table: it also has the
+# first row in the bucket of its own number, and the next row in its item's bucket, or else −1.
 
 
-def tally(items: Any, codes: list[int]) -> list[tuple[Any, int]]:
-    """`codes` are the items as whole numbers. Each slot of the table has an item's first place."""
-    size = 2 * len(codes) + 1
-    table, counts = np.full(size, -1), np.zeros(len(codes), int)
+def _bucket(code: int, size: int) -> int:
+    return code % 2147483647 * 48271 % size
+
+
+def tally(items: Any, codes: list[int]) -> list[tuple[Any, int, int, int]]:
+    """`codes` are the items as whole numbers."""
+    size = len(codes)
+    firsts, nexts, counts = np.full(size, -1), np.full(size, -1), np.zeros(size, int)
     for place, code in enumerate(codes):
-        slot = code % 2147483647 * 48271 % size
-        while table[slot] >= 0 and codes[table[slot]] != code:
-            slot = (slot + 1) % size
-        if table[slot] < 0:
-            table[slot] = place
-        counts[table[slot]] += 1
-    return [(items[place], int(count)) for place, count in enumerate(counts) if count]
+        found = firsts[bucket := _bucket(code, size)]
+        while found >= 0 and codes[found] != code:
+            found = nexts[found]
+        if found < 0:
+            found = place
+            nexts[place], firsts[bucket] = firsts[bucket], place
+        counts[found] += 1
+    places = [place for place in range(size) if counts[place]]
+    firsts.fill(-1)
+    for row, place in enumerate(places):  # again, with a bucket for each row
+        bucket = _bucket(codes[place], len(places))
+        nexts[row], firsts[bucket] = firsts[bucket], row
+    return [
+        (items[place], int(counts[place]), int(firsts[row]), int(nexts[row]))
+        for row, place in enumerate(places)
+    ]
 
 
-def count_in(pairs: Any, wanted: Any) -> int:
-    return sum(count for item, count in pairs if item == wanted)
+def count_in(rows: Any, wanted: Any, code: int) -> int:
+    row = rows[_bucket(code, len(rows))][2] if rows else -1
+    while row >= 0 and rows[row][0] != wanted:
+        row = rows[row][3]
+    return rows[row][1] if row >= 0 else 0
 
 
-def commonest(pairs: Any) -> Any:
-    return max(pairs, key=lambda pair: pair[1])[0]
+def commonest(rows: Any) -> tuple[Any, int]:
+    return max(rows, key=lambda row: row[1])[:2]
 
 
-def most_common(pairs: Any, most: int) -> list[Any]:
-    if most == 1 and pairs:
-        return [max(pairs, key=lambda pair: pair[1])]
-    ranked = sorted(pairs, key=lambda pair: pair[1], reverse=True)
-    return [ranked[place] for place in range(min(most, len(ranked)))]
+def most_common(rows: Any, most: int) -> list[Any]:
+    if most == 1 and rows:
+        return [commonest(rows)]
+    ranked = sorted(rows, key=lambda row: row[1], reverse=True)
+    return [ranked[place][:2] for place in range(min(most, len(ranked)))]
 
 
-def in_set_order(pairs: Any) -> list[Any]:
+def in_set_order(rows: Any) -> list[Any]:
     """Only numbers below the size of a set's smallest table are sure to come out in order."""
-    assert all(0 <= item < 8 for item, _ in pairs)
-    return [item for number in range(8) for item, _ in pairs if item == number]
+    assert all(0 <= row[0] < 8 for row in rows)
+    return [row[0] for number in range(8) for row in rows if row[0] == number]
 
 
 # Arrays of one dimension

@@ -9,7 +9,15 @@ from typing import Any
 
 from engine.compiler import library
 from engine.compiler.calls import call_function
-from engine.compiler.conversions import allocated, in_memory, item_at, kept, parts_of, put_at
+from engine.compiler.conversions import (
+    allocated,
+    convert,
+    in_memory,
+    item_at,
+    kept,
+    parts_of,
+    put_at,
+)
 from engine.compiler.scope import Scope, assign
 from engine.compiler.values import (
     Deferred,
@@ -103,20 +111,29 @@ def walk(scope: Scope, value: Value, is_brief: bool = False) -> Walk:
             return walk(scope, collected(scope, value))
         case Tally(cls=cls) if cls is not set:
             return walk_part(scope, value, 0)
-        case Tally(pairs) if is_a(key := pairs.item.items[0], "bool", "int") and not key.optional:
-            return walk(scope, call_function(scope, library.in_set_order, [pairs_of(value)]))
+        case Tally(rows) if is_a(key := rows.item.items[0], "bool", "int") and not key.optional:
+            return walk(scope, call_function(scope, library.in_set_order, [rows_of(value)]))
         case Tally():
             raise Refusal("going through a set, whose order differs from one process to the next,")
     raise Refusal(f"going through {in_words(value.kind)}")
 
 
-def pairs_of(tally: Value) -> Value:
-    return Value(tally.code, tally.kind.pairs)
+def rows_of(tally: Value) -> Value:
+    return Value(tally.code, tally.kind.rows)
+
+
+def count_in(scope: Scope, tally: Value, wanted: Value) -> Value:
+    kind = wider(tally.kind.rows.item.items[0], wanted.kind)
+    if not is_a(kind, "bool", "int", "word", "agent"):
+        raise Refusal(f"looking for {in_words(wanted.kind)} in {in_words(tally.kind)}")
+    wanted = scope.named(convert(scope, wanted, kind))
+    code = Value(f"int64({wanted})", INT)
+    return call_function(scope, library.count_in, [rows_of(tally), wanted, code])
 
 
 def walk_part(scope: Scope, tally: Value, part: int) -> Walk:
     """Through its items (0) or their counts (1)."""
-    way = walk(scope, pairs_of(tally))
+    way = walk(scope, rows_of(tally))
     return Walk(way.length, lambda place: parts_of(scope, way.at(place))[part])
 
 

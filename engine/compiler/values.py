@@ -96,9 +96,9 @@ class Walk(Static):
 
 @dataclass(frozen=True)
 class Tally:
-    """A set or a Counter. Its code is that of a list of (item, count), in the order first met."""
+    """A set or a Counter. Its code is that of `library.tally`'s rows, in the order first met."""
 
-    pairs: Items
+    rows: Items
     cls: type
 
 
@@ -195,8 +195,8 @@ def numba_type(kind: Any) -> str:
             return f"Vector({count})"
         case Tuple(items):
             return f"types.Tuple([{', '.join(map(numba_type, items))}])"
-        case Tally(pairs):
-            return numba_type(pairs)
+        case Tally(rows):
+            return numba_type(rows)
         case Method() | Super():
             return numba_type(kind.receiver)
     return "int64"

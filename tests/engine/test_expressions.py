@@ -109,6 +109,8 @@ EXACT = {
         len({p.mood for p in peers}); bool({p.n for p in peers}); n in {p.maybe for p in everyone}
         sorted(set(everyone.get("n")))[1]; list({p.flag for p in everyone})[0]
         max(set(ms := [p.m + 2 for p in everyone]), key=ms.count); len(set(range(-50, 5000, m)))
+        len(wide := Counter(k * k % 211 - 99 for k in range(300))); None in {p.maybe for p in peers}
+        sum(k * wide[k] for k in range(-120, 120)); self in set(peers); Counter(peers)[everyone[0]]
     """,
     "random": """
         self.random.random(); self.random.uniform(x, 4); self.random.gauss(x, y)

@@ -1,16 +1,14 @@
 """Sets and Counters, with which a verb counts what its neighbours hold. Neither can be edited."""
 
-import ast
 import statistics
 from collections import Counter
 
 from engine.compiler import library
 from engine.compiler.calls import call_function, handles
-from engine.compiler.conversions import whole
-from engine.compiler.loops import collected, pairs_of, walk, walk_part
-from engine.compiler.scope import Scope, translate
+from engine.compiler.conversions import parts_of, whole
+from engine.compiler.loops import collected, count_in, rows_of, walk, walk_part
+from engine.compiler.scope import Scope
 from engine.compiler.values import (
-    Deferred,
     Known,
     Refusal,
     Tally,
@@ -19,6 +17,7 @@ from engine.compiler.values import (
     is_a,
     literal,
     static,
+    tuple_of,
 )
 from engine.kinds import BOOL, INT
 
@@ -33,19 +32,13 @@ def _tally(scope: Scope, iterable: Value, cls: type) -> Value:
         scope.program.world.require_plain_agents("__eq__", "__hash__")
     way = walk(scope, items)
     codes = collected(scope, static(Walk(way.length, lambda i: Value(f"int64({way.at(i)})", INT))))
-    pairs = call_function(scope, library.tally, [items, codes])
-    return Value(pairs.code, Tally(pairs.kind, cls))
+    rows = call_function(scope, library.tally, [items, codes])
+    return Value(rows.code, Tally(rows.kind, cls))
 
 
 @handles(set)
 def _set(scope: Scope, iterable: Value) -> Value:
     return _tally(scope, iterable, set)
-
-
-@translate.register
-def _set_comprehension(node: ast.SetComp, scope: Scope) -> Value:
-    generator = ast.copy_location(ast.GeneratorExp(node.elt, node.generators), node)
-    return _set(scope, static(Deferred(generator)))
 
 
 @handles(Counter)
@@ -55,19 +48,20 @@ def _counter(scope: Scope, iterable: Value, /) -> Value:
 
 @handles(statistics.mode)
 def _mode(scope: Scope, data: Value) -> Value:
-    return call_function(scope, library.commonest, [pairs_of(_counter(scope, data))])
+    best = call_function(scope, library.commonest, [rows_of(_counter(scope, data))])
+    return parts_of(scope, best)[0]
 
 
 @handles(("counter", "most_common"))
 def _most_common(scope: Scope, counter: Value, n: Value | None = None) -> Value:
-    pairs = scope.named(pairs_of(counter))
-    most = whole(scope, n) if n else Value(f"len({pairs})", INT)
-    return call_function(scope, library.most_common, [pairs, most])
+    rows = scope.named(rows_of(counter))
+    most = whole(scope, n) if n else Value(f"len({rows})", INT)
+    return call_function(scope, library.most_common, [rows, most])
 
 
 @handles(("counter", "get"))
 def _get(scope: Scope, counter: Value, key: Value, default: Value | None = None, /) -> Value:
-    count = scope.named(call_function(scope, library.count_in, [pairs_of(counter), key]))
+    count = scope.named(count_in(scope, counter, key))
     is_known = Value(f"({count} > 0)", BOOL)
     return scope.choose(is_known, lambda: count, lambda: default or literal(None))
 
@@ -79,4 +73,5 @@ def _values(scope: Scope, counter: Value) -> Value:
 
 @handles(("counter", "items"))
 def _items(scope: Scope, counter: Value) -> Value:
-    return static(walk(scope, pairs_of(counter)))
+    way = walk(scope, rows_of(counter))
+    return static(Walk(way.length, lambda place: tuple_of(parts_of(scope, way.at(place))[:2])))
